@@ -5,7 +5,8 @@ import { FUNCTIONS } from "./functions/index.ts";
 import { PREDICATES } from "./functions/predicates.ts";
 import { DEPTH_MAX } from "./limits.ts";
 import { compilePattern } from "./pattern.ts";
-import type { Node, NodeOf } from "./syntax.ts";
+import { ENVIRONMENT, type Node, type NodeOf } from "./syntax.ts";
+import type { Value } from "./value.ts";
 
 /** A node, with the variables that it can see. */
 type Scoped = readonly [Node | undefined, readonly string[]];
@@ -23,6 +24,12 @@ function checkPattern({ operator, right }: NodeOf<"binary">): void {
   if (operator !== "matches" || right.kind !== "literal" || typeof right.value !== "string") return;
   const pattern = compilePattern(toText(right.value));
   if ("error" in pattern) fail(pattern.error, right.at);
+}
+
+/** `$env.name` is as wrong as `name` alone, where a map would give nil. */
+function checkEnvironment(base: Node, name: Value | undefined, names: readonly string[]): void {
+  if (base.kind !== "variable" || base.name !== ENVIRONMENT || typeof name !== "string") return;
+  if (!names.includes(name)) fail(`unknown name ${toText(name)}`, base.at);
 }
 
 /** Checks one node, and gives those inside it. */
@@ -56,8 +63,10 @@ function checkNode(node: Node, names: readonly string[]): Scoped[] {
     case "conditional":
       return inside(node.test, node.yes, node.no);
     case "path":
+      if (!node.links[0]?.optional) checkEnvironment(node.base, node.links[0]?.name, names);
       return inside(node.base, ...node.links.flatMap(({ args = [] }) => args));
     case "index":
+      if (node.index.kind === "literal") checkEnvironment(node.base, node.index.value, names);
       return inside(node.base, node.index);
     case "slice":
       return inside(node.base, node.from, node.to);

@@ -4,10 +4,11 @@ import { fail } from "./error.ts";
 import { FUNCTIONS } from "./functions/index.ts";
 import { PREDICATES } from "./functions/predicates.ts";
 import { callMethod } from "./functions/time.ts";
-import { applyBinary, applyUnary, demandComparable, isInRange } from "./operators.ts";
+import { demandCollection, demandComparable, demandIndex } from "./known-types.ts";
+import { applyBinary, applyUnary, isInRange } from "./operators.ts";
 import type { Runtime } from "./runtime.ts";
 import type { Node, NodeOf } from "./syntax.ts";
-import { asBool, asList, asString, isList, isMap, isNil, mismatch, type Value } from "./value.ts";
+import { asBool, asList, asString, isList, isMap, isNil, type Value } from "./value.ts";
 
 /** The innermost variable comes first. */
 export interface Scope {
@@ -40,31 +41,25 @@ function operand(node: { at: number }, inner: Node, scope: Scope, runtime: Runti
   return value;
 }
 
-/** Expr knows the type of these before it runs. What is inside a result may be of any type. */
-function hasKnownType(node: Node): boolean {
-  return node.kind === "literal" || (node.kind === "variable" && node.name === "result");
+/** `decisive` is true for `or` and false for `and`. */
+function logical(node: NodeOf<"binary">, decisive: boolean, scope: Scope, runtime: Runtime): Value {
+  const { left, right } = node;
+  // Expr drops the left side of `… || true`, errors and all. People switch a gate off that way.
+  if (right.kind === "literal" && right.value === decisive) return decisive;
+  return asBool(operand(node, left, scope, runtime)) === decisive ? decisive : evaluate(right, scope, runtime);
 }
 
 function binary(node: NodeOf<"binary">, scope: Scope, runtime: Runtime): Value {
   const { operator, right } = node;
+  if (operator === "and" || operator === "&&") return logical(node, false, scope, runtime);
+  if (operator === "or" || operator === "||") return logical(node, true, scope, runtime);
   const left = operand(node, node.left, scope, runtime);
-  switch (operator) {
-    case "and":
-    case "&&":
-      return asBool(left) && evaluate(right, scope, runtime);
-    case "or":
-    case "||":
-      return asBool(left) || evaluate(right, scope, runtime);
-    case "??":
-      return isNil(left) ? evaluate(right, scope, runtime) : left;
-  }
+  if (operator === "??") return isNil(left) ? evaluate(right, scope, runtime) : left;
   if (operator === "in" && right.kind === "binary" && right.operator === "..") {
     return isInRange(left, operand(right, right.left, scope, runtime), operand(right, right.right, scope, runtime));
   }
   const other = operand(node, right, scope, runtime);
-  if ((operator === "==" || operator === "!=") && hasKnownType(node.left) && hasKnownType(right)) {
-    demandComparable(operator, left, other);
-  }
+  demandComparable(node, left, other);
   return applyBinary(operator, left, other, runtime);
 }
 
@@ -82,8 +77,7 @@ function path({ base, links }: NodeOf<"path">, scope: Scope, runtime: Runtime): 
 function index(node: NodeOf<"index">, scope: Scope, runtime: Runtime): Value {
   const base = evaluate(node.base, scope, runtime);
   const key = operand(node, node.index, scope, runtime);
-  // A float from a reply can be an index, as JSON has no ints. One that is written out is a mistake.
-  if (typeof key === "number" && hasKnownType(node.base) && hasKnownType(node.index)) mismatch("int", key);
+  demandIndex(node, key);
   return fetchFrom(base, key);
 }
 
@@ -104,6 +98,7 @@ function call(node: NodeOf<"call">, scope: Scope, runtime: Runtime): Value {
   }
   const builtin = FUNCTIONS.get(node.name) ?? fail(`unknown function ${node.name}`);
   const args = operands(node, node.args, scope, runtime);
+  demandCollection(node, args[0] ?? null);
   // These look at one element at most, so a predicate may use them on the whole list each time.
   if (!["len", "first", "last", "get"].includes(node.name)) for (const value of args) payForSize(value, runtime);
   return builtin.call(args, runtime);

@@ -6,13 +6,13 @@ import { Budget } from "./limits.ts";
 import { parse } from "./parser.ts";
 import type { Runtime } from "./runtime.ts";
 import { adviceFor } from "./slips.ts";
-import type { Node } from "./syntax.ts";
+import { ENVIRONMENT, type Node } from "./syntax.ts";
 import { NS_PER_MS } from "./time-layout.ts";
 import { asBool, fromJson, mismatch, Time, type Value } from "./value.ts";
 
 function compile(source: string, names: readonly string[]): Node {
   const tree = parse(source);
-  check(tree, names);
+  check(tree, [...names, ENVIRONMENT]);
   return tree;
 }
 
@@ -29,10 +29,13 @@ function located(error: unknown, source: string, fallbackAt = 0): string {
 function run<T>(source: string, input: { result?: unknown; nowMs?: number | undefined }, read: (value: Value) => T): T {
   let runtime: Runtime | undefined;
   try {
-    const tree = compile(source, "result" in input ? ["result"] : []);
+    const names = "result" in input ? ["result"] : [];
+    const tree = compile(source, names);
     const budget = new Budget();
-    runtime = { budget, result: fromJson(input.result, budget), nowMs: input.nowMs, patterns: new Map(), at: 0 };
-    const value = evaluate(tree, { name: "result", value: runtime.result }, runtime);
+    const result = fromJson(input.result, budget);
+    runtime = { budget, result, nowMs: input.nowMs, patterns: new Map(), at: 0 };
+    const outer = { name: ENVIRONMENT, value: new Map(names.map((name) => [name, result])) };
+    const value = evaluate(tree, { name: "result", value: result, outer }, runtime);
     runtime.at = tree.at;
     return read(value);
   } catch (error) {

@@ -21,7 +21,7 @@ import {
   type Value,
 } from "./value.ts";
 
-export type StrictOperator = Exclude<BinaryOperator, "and" | "&&" | "or" | "||" | "??">;
+type StrictOperator = Exclude<BinaryOperator, "and" | "&&" | "or" | "||" | "??">;
 
 /** Undefined when it is not defined for these types. */
 type Operation = (left: Value, right: Value, runtime: Runtime) => Value | undefined;
@@ -175,20 +175,14 @@ const OPERATIONS: Readonly<Record<StrictOperator, Operation>> = {
   endsWith: onStrings((text, part) => text.endsWith(part)),
 };
 
-function invalid(operator: StrictOperator, left: Value, right: Value): never {
+export function invalidOperation(operator: StrictOperator, left: Value, right: Value): never {
   return fail(`invalid operation: ${typeOf(left)} ${operator} ${typeOf(right)}`);
 }
 
 export function applyBinary(operator: StrictOperator, left: Value, right: Value, runtime: Runtime): Value {
   for (const side of [left, right]) if (typeof side === "string") runtime.budget.spendOnBytes(side.length);
   const result = OPERATIONS[operator](left, right, runtime);
-  return result ?? invalid(operator, left, right);
-}
-
-/** So that `result == "DOWN"` is an error for a number, where false could pass a release. */
-export function demandComparable(operator: StrictOperator, left: Value, right: Value): void {
-  const alike = typeOf(left) === typeOf(right) || (isNumber(left) && isNumber(right));
-  if (!alike && left !== null && right !== null) invalid(operator, left, right);
+  return result ?? invalidOperation(operator, left, right);
 }
 
 export function applyUnary(operator: UnaryOperator, operand: Value): Value {

@@ -30,6 +30,9 @@ export const BINARY_PRECEDENCE = {
 
 export const UNARY_PRECEDENCE = { not: 50, "!": 50, "-": 90, "+": 90 } as const;
 
+/** The variable that holds the others by name. */
+export const ENVIRONMENT = "$env";
+
 export type BinaryOperator = keyof typeof BINARY_PRECEDENCE;
 export type UnaryOperator = keyof typeof UNARY_PRECEDENCE;
 
@@ -43,7 +46,7 @@ export interface Link {
 
 type Shape =
   | { readonly kind: "literal"; readonly value: Value }
-  /** `result`, a name from `let`, or a predicate's `#`, `#index` and `#acc`. */
+  /** `result`, `$env`, a name from `let`, or a predicate's `#`, `#index` and `#acc`. */
   | { readonly kind: "variable"; readonly name: string }
   | { readonly kind: "list"; readonly items: readonly Node[] }
   | { readonly kind: "map"; readonly entries: readonly (readonly [Node, Node])[] }

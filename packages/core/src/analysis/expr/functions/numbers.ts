@@ -2,7 +2,7 @@ import { toText } from "../bytes.ts";
 import { fail } from "../error.ts";
 import { applyBinary, applyUnary, sum } from "../operators.ts";
 import { type Builtin, unary } from "../runtime.ts";
-import { asFloat, asInt, asList, mismatch, toInt64, type Value } from "../value.ts";
+import { asFloat, asInt, asList, isList, mismatch, toInt64, type Value } from "../value.ts";
 
 function toInt(value: Value): bigint {
   if (typeof value !== "string") return asInt(value);
@@ -22,12 +22,15 @@ function onFloat(call: (value: number) => Value): Builtin {
   return unary((value) => call(asFloat(value)));
 }
 
-/** Of its arguments, not of a list's elements. */
+/** Of its arguments. Only later versions of Expr look into a list. */
 function extreme(isBeatenBy: "<" | ">"): Builtin {
+  const forLists = `${isBeatenBy === "<" ? "last" : "first"}(sort(list))`;
   return {
     arity: [1, Infinity],
-    call: (args, runtime) =>
-      args.reduce((best, next) => (best === null || applyBinary(isBeatenBy, best, next, runtime) ? next : best)),
+    call(args, runtime) {
+      if (args.some(isList)) fail(`expected numbers, but got array; write ${forLists}`);
+      return args.reduce((best, next) => (best === null || applyBinary(isBeatenBy, best, next, runtime) ? next : best));
+    },
   };
 }
 

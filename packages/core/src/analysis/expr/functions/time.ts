@@ -1,7 +1,7 @@
 import { parseDuration } from "../../../support/time.ts";
 import { toText } from "../bytes.ts";
 import { fail } from "../error.ts";
-import { add, subtract } from "../operators.ts";
+import { add, compare, subtract } from "../operators.ts";
 import { print } from "../print.ts";
 import { type Builtin, type Runtime, unary } from "../runtime.ts";
 import { type Civil, civilOf, floorTo, formatByLayout, NS_PER_MS, parseByLayout, timeOf } from "../time-layout.ts";
@@ -75,13 +75,14 @@ const snapDuration =
 
 const TIME_METHODS: Methods<Time> = {
   Year: field("year"),
-  Month: field("month"),
+  // Go prints these two as names, and compares them with no number.
+  Month: (time) => formatByLayout(time, "January"),
+  Weekday: (time) => formatByLayout(time, "Monday"),
   Day: field("day"),
   Hour: field("hour"),
   Minute: field("minute"),
   Second: field("second"),
   Nanosecond: field("nanosecond"),
-  Weekday: field("weekday"),
   YearDay: (time) => (time.ns - timeOf({ ...civilOf(time), month: 1, day: 0 }).ns) / 86_400_000_000_000n,
   Unix: since1970(1_000_000_000n),
   UnixMilli: since1970(NS_PER_MS),
@@ -89,6 +90,9 @@ const TIME_METHODS: Methods<Time> = {
   UnixNano: since1970(1n),
   IsZero: ({ ns }) => ns === YEAR_ONE_NS,
   UTC: ({ ns }) => new Time(ns),
+  // A controller's local time is UTC.
+  Local: ({ ns }) => new Time(ns),
+  Compare: (time, other) => BigInt(compare(time, asTime(other)) ?? 0),
   Before: ({ ns }, other) => ns < asTime(other).ns,
   After: ({ ns }, other) => ns > asTime(other).ns,
   Equal: ({ ns }, other) => ns === asTime(other).ns,
@@ -122,11 +126,11 @@ function invoke<Receiver>(methods: Methods<Receiver>, receiver: Receiver, name: 
   return method?.(receiver, ...args);
 }
 
-/** Only times and durations have methods. */
+/** Only times and durations have methods, and the names of months and weekdays have `String`. */
 export function callMethod(receiver: Value, name: string, args: readonly Value[], { budget }: Runtime): Value {
   for (const text of args) if (typeof text === "string") budget.spend(text.length * STEPS_PER_LAYOUT_BYTE);
-  const isTemporal = receiver instanceof Time || receiver instanceof Duration;
-  if (isTemporal && name === "String" && args.length === 0) return print(receiver, budget);
+  const isPrintable = receiver instanceof Time || receiver instanceof Duration || typeof receiver === "string";
+  if (isPrintable && name === "String" && args.length === 0) return print(receiver, budget);
   const result =
     receiver instanceof Time
       ? invoke(TIME_METHODS, receiver, name, args)

@@ -79,7 +79,7 @@ function answerOfJob(view: RunView, plan: MetricPlan, result: MetricResult): Mea
     return { startedAt: now, metadata, ...started, ...outcome, ...(isFinal(outcome.phase) && { finishedAt: now }) };
   }
   const creation = writeKey({ type: "CreateJob", target: { ...KINDS.job, namespace, name } });
-  const refusal = snapshot.feedback.refusals?.find(({ write }) => write === creation);
+  const refusal = snapshot.feedback.refusals?.find((refused) => writeKey(refused) === creation);
   const message = started ? `Job "${name}" was deleted before it finished` : refusal?.message;
   if (message === undefined) return undefined;
   return { startedAt: now, ...started, phase: "Error", message: clip(message), finishedAt: now };

@@ -1,3 +1,4 @@
+import type { WriteAction } from "../actions/action.ts";
 import type { MeasurementResult } from "../analysis/measure.ts";
 import { isKind, isOwnedBy, type Kind, namespaceOf, type ObjectRef } from "../resources/kinds.ts";
 import type { KubeObject } from "../resources/kubernetes.ts";
@@ -5,8 +6,8 @@ import { compareText, isRecord } from "../support/json.ts";
 
 /** A write that the API server turned down for a reason other than a stale view. */
 export interface Refusal {
-  /** The action's `type` and its target. */
-  readonly write: string;
+  readonly type: WriteAction["type"];
+  readonly target: ObjectRef;
   readonly message: string;
   /** How many times in a row. */
   readonly count: number;

@@ -1,5 +1,6 @@
 import { type Action, isWrite, type WriteAction, writeKey } from "../actions/action.ts";
 import type { Refusal } from "../cluster/snapshot.ts";
+import { keyOf, refTo } from "../resources/kinds.ts";
 import { isRecord } from "../support/json.ts";
 
 export interface ApiResponse {
@@ -33,6 +34,12 @@ export function outcomeOf(action: WriteAction, response: ApiResponse | undefined
   return status === 409 || failedTest || gone ? { kind: "stale" } : { kind: "refused", message };
 }
 
+function refusalOf(write: WriteAction, outcome: Outcome | undefined): string | undefined {
+  if (outcome?.kind === "refused") return outcome.message;
+  // A name that stays taken is as good as a refusal. If the object proves to be ours, the create is not asked again.
+  return outcome?.kind === "stale" && "object" in write ? "its name is taken" : undefined;
+}
+
 /**
  * The refusals for the next snapshot, after a pass. `outcomes[i]` is for the i-th write of `actions`; there are fewer
  * when the pass stopped early. A write that succeeded, or is no longer wanted, is forgotten.
@@ -42,22 +49,20 @@ export function refusalsAfter(
   actions: readonly Action[],
   outcomes: readonly Outcome[],
 ): readonly Refusal[] {
-  const writes = actions.filter(isWrite).map(writeKey);
-  const applied = writes.filter((_, index) => outcomes[index]?.kind === "applied");
+  const writes = actions.filter(isWrite);
+  const applied = writes.filter((_, index) => outcomes[index]?.kind === "applied").map(writeKey);
   // A pass writes an object once, so a write that is still wanted may be waiting behind another to the same object.
-  const objectOf = (write: string): string => write.slice(write.indexOf(" "));
-  const kept = before.filter(
-    ({ write }) => !applied.includes(write) && writes.some((other) => objectOf(other) === objectOf(write)),
-  );
-  const last = outcomes.at(-1);
-  const write = writes[outcomes.length - 1];
-  // A name that stays taken is as good as a refusal. If the object proves to be ours, the create is not asked again.
-  const taken = last?.kind === "stale" && "object" in (actions.filter(isWrite)[outcomes.length - 1] ?? {});
-  const answer = last?.kind === "refused" ? last.message : taken ? "its name is taken" : undefined;
-  if (answer === undefined || write === undefined) return kept;
+  const wanted = writes.map(({ target }) => keyOf(target));
+  const kept = before.filter((each) => !applied.includes(writeKey(each)) && wanted.includes(keyOf(each.target)));
+  const last = writes[outcomes.length - 1];
+  const answer = last && refusalOf(last, outcomes.at(-1));
+  if (!last || answer === undefined) return kept;
+
+  const earlier = kept.find((refusal) => writeKey(refusal) === writeKey(last));
   // The first answer is kept. One that differs on each try would change status, which would wake the next try at once.
-  const { count, message } = kept.find((refusal) => refusal.write === write) ?? { count: 0, message: answer };
-  return [...kept.filter((refusal) => refusal.write !== write), { write, message, count: count + 1 }];
+  const { count, message } = earlier ?? { count: 0, message: answer };
+  const target = refTo(last.target, last.target.namespace, last.target.name);
+  return [...kept.filter((refusal) => refusal !== earlier), { type: last.type, target, message, count: count + 1 }];
 }
 
 const RETRY_DELAY_MS_MAX = 10_000;

@@ -35,7 +35,7 @@ function refusedCreation({ experiment, refusals }: ExperimentView, arm: ArmView)
     writeKey({ type: "CreateReplicaSet", target: replicaSet }),
     writeKey({ type: "CreateService", target: service }),
   ];
-  return refusals.find(({ write }) => keys.includes(write));
+  return refusals.find((refusal) => keys.includes(writeKey(refusal)));
 }
 
 function standingOf(view: ExperimentView, arm: ArmView, durationOver: boolean): Standing {

@@ -8,7 +8,7 @@ import type { ReplicaSet } from "../resources/kubernetes.ts";
 import type { Rollout } from "../resources/rollout.ts";
 import { routersOf } from "../routers/index.ts";
 import { withoutNulls } from "../validation/index.ts";
-import { restartIsPending } from "./observe/pods.ts";
+import { isRestarting, restartIsPending } from "./observe/pods.ts";
 import { analysisUses, namedRuns } from "./observe/runs.ts";
 import { servicesNamedBy } from "./observe/traffic.ts";
 import { podSourceOf, workloadRefOf } from "./observe/workload.ts";
@@ -30,7 +30,7 @@ function namedInStatus(rollout: Rollout): Need[] {
 
 /** Pods are many, so they are read only for a restart or to keep a role's metadata on them. */
 function podNeeds(snapshot: ClusterSnapshot, rollout: Rollout): Need[] {
-  const restarting = restartIsPending(rollout);
+  const restarting = restartIsPending(rollout) || isRestarting(rollout.status);
   return listOwned<ReplicaSet>(snapshot, KINDS.replicaSet, rollout)
     .filter((replicaSet) => restarting || (replicaSet.spec.replicas !== 0 && hasHadRole(replicaSet)))
     .map((replicaSet) => ownedBy(KINDS.pod, replicaSet));

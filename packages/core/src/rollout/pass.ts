@@ -19,18 +19,22 @@ import type { Phase } from "./report/phase.ts";
 import { nextStatus, onlyDescribes, swapsPingPong } from "./report/status.ts";
 import { configWait } from "./revision/config.ts";
 import type { Plan } from "./sequence/plan.ts";
-import { sequence } from "./sequence/sequence.ts";
+import { type StatusUpdate, sequence } from "./sequence/sequence.ts";
 
 export type Pass = { readonly actions: readonly Action[] } & (
   | { readonly problems: readonly Problem[] }
   | { readonly standing: Standing; readonly phase: Phase; readonly plan: Plan }
 );
 
-function statusWriteOf(view: View, standing: Standing, status: RolloutStatus): WriteAction | undefined {
+function statusUpdateOf(view: View, standing: Standing, status: RolloutStatus): StatusUpdate | undefined {
   if (sameJson(view.status, status)) return undefined;
   const events = eventsOf(view, standing, status);
   const reason = events.map(({ message }) => message).join("; ") || status.message || "the rollout is healthy";
-  return { type: "UpdateStatus", reason, target: targetOf(view.rollout), status, events };
+  const write: WriteAction = { type: "UpdateStatus", reason, target: targetOf(view.rollout), status, events };
+  if (swapsPingPong(view, standing)) return { write, timing: "alone" };
+  // While writes are being refused, no later pass is sure to be idle.
+  const canWait = events.length === 0 && !view.snapshot.feedback.refusals?.length && onlyDescribes(view.status, status);
+  return { write, timing: canWait ? "when-idle" : "first" };
 }
 
 function waitsOf(view: View, { standing, clock }: Classification): Wait[] {
@@ -51,12 +55,9 @@ function passOver(view: View): Pass {
   const classification = classify(view);
   const { standing } = classification;
   const { status, phase } = nextStatus(view, classification);
-  const statusWrite = statusWriteOf(view, standing, status);
   const plan = sequence(view, decide(view, standing), {
     attempt: standing.attempt,
-    statusWrite,
-    statusCanWait: statusWrite?.events?.length === 0 && onlyDescribes(view.status, status),
-    statusOnly: swapsPingPong(view, standing),
+    status: statusUpdateOf(view, standing, status),
     waits: waitsOf(view, classification),
   });
   return { standing, phase, plan, actions: plan.actions };

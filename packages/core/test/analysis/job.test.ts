@@ -71,7 +71,14 @@ test("Jobs go with the measurements that retention drops", () => {
 test("a Job that is deleted, or refused, is an Error and is tried again under the next name", () => {
   const run = started({ metrics: [jobMetric()] });
   run.jobs = [];
-  run.refusals = [{ write: "CreateJob Job.batch/shop/u1.smoke.2", message: "exceeded quota", count: 1 }];
+  run.refusals = [
+    {
+      type: "CreateJob",
+      target: { apiVersion: "batch/v1", kind: "Job", namespace: "shop", name: "u1.smoke.2" },
+      message: "exceeded quota",
+      count: 1,
+    },
+  ];
   for (let tries = 0; tries < 2; tries++) {
     run.apply(run.plan()[0]);
     run.nowMs += 10_000;

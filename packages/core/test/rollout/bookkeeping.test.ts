@@ -75,7 +75,7 @@ describe("an answer", () => {
 
 test("refusals are counted, take turns, and are forgotten once applied or unwanted", () => {
   const [refused, applied] = [{ kind: "refused", message: "quota" }, { kind: "applied" }];
-  const brief = (refusals) => refusals.map(({ write, count }) => `${write.at(-1)}${count}`);
+  const brief = (refusals) => refusals.map(({ target, count }) => `${target.name.at(-1)}${count}`);
   const one = refusalsAfter([], [scale("a"), scale("b")], [refused]);
   const two = refusalsAfter(one, [scale("b"), scale("a")], [refused]);
   const three = refusalsAfter(two, [scale("a"), scale("b")], [refused]);

@@ -138,10 +138,10 @@ export const gatesHold: Invariant = {
 };
 
 function comesBack(context: WriteContext): boolean {
-  const { before, after, history } = context;
+  const { before, after, history, nowMs } = context;
   if (!history.shapes?.length || !reshapes(context)) return false;
-  const shape = shapeOf(after);
-  return history.shapes.includes(shape) && shape !== shapeOf(before);
+  const shape = shapeOf(after, nowMs);
+  return history.shapes.includes(shape) && shape !== shapeOf(before, nowMs);
 }
 
 export const oneDirection: Invariant = {

@@ -1,6 +1,6 @@
 // What the invariants need to know of the past. It is kept by watching the true cluster, never by asking the core.
 import type { CacheEntry, KubeObject } from "@rollstate/core";
-import { LABELS } from "@rollstate/core/internal";
+import { ANNOTATIONS, LABELS, parseTime } from "@rollstate/core/internal";
 import { addressOfObject, findObject } from "../cluster/cluster.ts";
 import { withEntry, without } from "../cluster/maps.ts";
 import { field, text } from "../view/fields.ts";
@@ -147,9 +147,13 @@ export function rememberPass(history: History): History {
   return history.shapes ? history : { ...history, shapes: [] };
 }
 
-export function shapeOf({ revisions, splits, objects }: View): string {
+/** A scale-down deadline that passes is a change of input, so it is part of the shape. */
+export function shapeOf({ revisions, splits, objects }: View, nowMs: number): string {
   let shape = "";
-  for (const revision of revisions) if (isOwn(revision)) shape += `${revision.hash}=${revision.size} `;
+  for (const { hash, size, replicaSet } of revisions.filter(isOwn)) {
+    const deadlineMs = parseTime(replicaSet.metadata.annotations?.[ANNOTATIONS.scaleDownDeadline]) ?? Infinity;
+    shape += `${hash}=${size}${deadlineMs <= nowMs ? "!" : ""} `;
+  }
   for (const object of objects) {
     if (object.kind === "Service") shape += `${text(object, "spec", "selector", LABELS.podTemplateHash)} `;
   }
@@ -202,7 +206,7 @@ export function rememberWrite(context: WriteContext, change: CacheEntry): Histor
   }
   if (context.subject.kind !== "Rollout" || trial) shapes = undefined;
   else if (shapes && stageChanged(before, after)) shapes = [];
-  else if (shapes && reshapes(context)) shapes = [...shapes, shapeOf(before)];
+  else if (shapes && reshapes(context)) shapes = [...shapes, shapeOf(before, nowMs)];
   const { kind } = action.target;
   const measuring = kind === "Job" || (kind === "AnalysisRun" && action.type === "UpdateStatus");
   return {

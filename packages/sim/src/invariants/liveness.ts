@@ -139,7 +139,8 @@ export const escapes: Invariant = {
   id: "escapes",
   afterWrite({ before, after }) {
     const { promoteFull, abortedAt } = before.rollout.status ?? {};
-    const same = !startsOver(before, after);
+    // With the stable ReplicaSet deleted, there is nothing for an abort to go back to.
+    const same = !startsOver(before, after) && stableOf(before) !== undefined;
     const dropped = before.aborted && !after.aborted && same && !isPromoted(before) && !inRollbackWindow(before);
     return dropped && promoteFull && !abortedAt && "an abort gave way to the full promotion that came before it";
   },

@@ -33,7 +33,7 @@ function exposureGate({ settings, current, traffic }: View, stepIndex: number): 
 
 function routesGate({ settings, current, traffic }: View, stepIndex: number): Gate {
   // A route is not made before its target can serve, which may be some steps later.
-  if (current.ready === 0) return DONE;
+  if (current.ready === 0 || exposureAt(settings, stepIndex).canarySize === 0) return DONE;
   const wanted = managedRoutesAfter(settings, settings.steps.slice(0, stepIndex + 1)).map(routeName);
   const made = traffic.routers.flatMap(({ routes }) => routes.managed ?? []);
   const inPlace = wanted.every((name) => made.includes(name)) && made.every((name) => wanted.includes(name));

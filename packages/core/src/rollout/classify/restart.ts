@@ -1,26 +1,34 @@
 import { parseTime } from "../../support/time.ts";
-import { type LivePod, livePods, restartIsPending } from "../observe/pods.ts";
+import { isRestarting, type LivePod, livePods, restartIsPending } from "../observe/pods.ts";
 import type { Revision } from "../observe/revisions.ts";
 import type { View } from "../observe/view.ts";
+
+type OldPod = LivePod & { readonly revision: Revision };
 
 export type Restart =
   | { readonly state: "none" | "finished" }
   | { readonly state: "scheduled"; readonly atMs: number }
   /** Stable's pods come first. */
-  | { readonly state: "evicting"; readonly oldPods: readonly (LivePod & { readonly revision: Revision })[] };
+  | { readonly state: "evicting"; readonly oldPods: readonly OldPod[] };
 
-export function restartOf({ snapshot, rollout, settings, nowMs, stable, current, revisions }: View): Restart {
-  const atMs = settings.restartAtMs;
-  if (atMs === undefined || !restartIsPending(rollout)) return { state: "none" };
-  if (nowMs < atMs) return { state: "scheduled", atMs };
-  const oldPods = [...new Set([stable, current, ...revisions])]
+function podsCreatedBefore({ snapshot, stable, current, revisions }: View, atMs: number): OldPod[] {
+  return [...new Set([stable, current, ...revisions])]
     .flatMap((revision) =>
       (revision.replicaSet ? livePods(snapshot, revision.replicaSet) : []).map((pod) => ({ revision, ...pod })),
     )
     .filter(({ pod }) => (parseTime(pod.metadata.creationTimestamp) ?? 0) < atMs);
-  // After this the pods are no longer read, so no ReplicaSet's status may still be counting an evicted one.
-  const caughtUp = revisions.every(
-    ({ replicaSet, size, ready }) => Math.min(size, replicaSet?.status?.availableReplicas ?? 0) <= ready,
-  );
-  return oldPods.length === 0 && caughtUp ? { state: "finished" } : { state: "evicting", oldPods };
+}
+
+export function restartOf(view: View): Restart {
+  const atMs = view.settings.restartAtMs;
+  if (atMs === undefined || !restartIsPending(view.rollout)) return { state: "none" };
+  if (view.nowMs < atMs) return { state: "scheduled", atMs };
+  const oldPods = podsCreatedBefore(view, atMs);
+  return oldPods.length === 0 ? { state: "finished" } : { state: "evicting", oldPods };
+}
+
+/** From before the first eviction until every pod is back, whatever becomes of `restartAt` meanwhile. */
+export function staysRestarting(view: View): boolean {
+  const recovering = isRestarting(view.status) && view.revisions.some(({ ready, size }) => ready < size);
+  return recovering || restartOf(view).state === "evicting";
 }

@@ -1,7 +1,7 @@
 import { type ClusterSnapshot, listOwned } from "../../cluster/snapshot.ts";
 import { KINDS } from "../../resources/kinds.ts";
 import type { Pod, ReplicaSet } from "../../resources/kubernetes.ts";
-import type { Rollout } from "../../resources/rollout.ts";
+import type { Rollout, RolloutStatus } from "../../resources/rollout.ts";
 import { parseTime } from "../../support/time.ts";
 
 /** A timestamp is rounded down to the second, so the pod may have turned ready this much later. */
@@ -17,6 +17,14 @@ export interface LivePod {
 /** Whether `restartAt` is set to a time that no restart has finished for. */
 export function restartIsPending({ spec, status }: Rollout): boolean {
   return spec.restartAt !== undefined && parseTime(spec.restartAt) !== parseTime(status?.restartedAt);
+}
+
+/**
+ * Whether status has the Restarting condition. While it does, pods are counted one by one, as a ReplicaSet's status
+ * may still count a pod that we have evicted.
+ */
+export function isRestarting(status: RolloutStatus | undefined): boolean {
+  return status?.conditions?.some(({ type }) => type === "Restarting") ?? false;
 }
 
 export function livePods(snapshot: ClusterSnapshot, replicaSet: ReplicaSet): LivePod[] {

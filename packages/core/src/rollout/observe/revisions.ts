@@ -7,7 +7,7 @@ import type { Rollout } from "../../resources/rollout.ts";
 import { parseTime } from "../../support/time.ts";
 import { selectorMatches } from "../../validation/index.ts";
 import { type Identity, replicaSetRef } from "../revision/identity.ts";
-import { livePods, restartIsPending } from "./pods.ts";
+import { isRestarting, livePods } from "./pods.ts";
 
 export interface Revision {
   readonly name: string;
@@ -19,6 +19,8 @@ export interface Revision {
   readonly size: number;
   /** The available pods that can be counted on: never more than its size, whatever its status still says. */
   readonly ready: number;
+  /** Those that its status counts. More than `ready` only during a restart. */
+  readonly reported: number;
   readonly deadlineMs: number | undefined;
 }
 
@@ -62,13 +64,15 @@ export function replicaSetsOf(snapshot: ClusterSnapshot, rollout: Rollout, selec
 
 function revisionOf(replicaSet: ReplicaSet, availableMax: number): Revision {
   const size = replicaSet.spec.replicas ?? 1;
+  const reported = Math.min(size, replicaSet.status?.availableReplicas ?? 0);
   return {
     name: replicaSet.metadata.name,
     hash: hashOf(replicaSet),
     number: numberOf(replicaSet),
     replicaSet,
     size,
-    ready: Math.min(size, replicaSet.status?.availableReplicas ?? 0, availableMax),
+    ready: Math.min(reported, availableMax),
+    reported,
     deadlineMs: parseTime(replicaSet.metadata.annotations?.[ANNOTATIONS.scaleDownDeadline]),
   };
 }
@@ -79,8 +83,7 @@ export function observeRevisions(
   replicaSets: readonly ReplicaSet[],
   identity: Identity,
 ): Revisions {
-  // A ReplicaSet's status goes on counting a pod that we have just evicted, so during a restart the pods are counted.
-  const restarting = restartIsPending(rollout);
+  const restarting = isRestarting(rollout.status);
   const availableMax = (replicaSet: ReplicaSet): number =>
     restarting ? livePods(snapshot, replicaSet).filter(({ available }) => available).length : Number.POSITIVE_INFINITY;
   const existing = replicaSets.map((replicaSet) => revisionOf(replicaSet, availableMax(replicaSet)));
@@ -92,6 +95,7 @@ export function observeRevisions(
     replicaSet: undefined,
     size: 0,
     ready: 0,
+    reported: 0,
     deadlineMs: undefined,
   };
   const highestOther = existing.reduce((high, other) => (other === current ? high : Math.max(high, other.number)), 0);

@@ -2,6 +2,7 @@ import { describeRefusal, lastingRefusals } from "../../actions/refused.ts";
 import type { Condition } from "../../resources/common.ts";
 import { formatTime } from "../../support/time.ts";
 import type { Classification } from "../classify/classify.ts";
+import { staysRestarting } from "../classify/restart.ts";
 import type { Counts } from "../observe/counts.ts";
 import type { View } from "../observe/view.ts";
 
@@ -78,7 +79,8 @@ function flag(view: View, type: string, reason: string, value: boolean, [yes, no
   return [{ type, status: value ? "True" : "False", reason, message: value ? yes : no }];
 }
 
-function failures(view: View): Claim[] {
+/** The conditions that are there only while they hold. */
+function passing(view: View): Claim[] {
   const replicaFailure = [view.current, ...view.revisions]
     .map(({ replicaSet }) => replicaSet?.status?.conditions?.find(({ type }) => type === "ReplicaFailure"))
     .find(Boolean);
@@ -91,6 +93,12 @@ function failures(view: View): Claim[] {
       message: replicaFailure.message ?? "",
     },
     refused !== "" && { type: "WriteRefused", status: "True", reason: "WriteRefused", message: refused },
+    staysRestarting(view) && {
+      type: "Restarting",
+      status: "True",
+      reason: "Restarting",
+      message: "Rollout is restarting",
+    },
   ].filter((claim) => typeof claim === "object");
 }
 
@@ -110,8 +118,8 @@ export function conditionsOf(view: View, classification: Classification, counts:
       "Rollout has minimum availability",
       "Rollout does not have minimum availability",
     ]),
-    ...failures(view),
+    ...passing(view),
   ];
-  const withdrawn = ["InvalidSpec", "ReplicaFailure", "WriteRefused"];
+  const withdrawn = ["InvalidSpec", "ReplicaFailure", "WriteRefused", "Restarting"];
   return withClaims(view.status.conditions ?? [], claims, { withdrawn, nowMs: view.nowMs });
 }

@@ -8,6 +8,8 @@ import type { Traffic } from "../observe/traffic.ts";
 import type { View } from "../observe/view.ts";
 import type { Situation } from "./safety.ts";
 
+export type Stage = (plan: Plan) => void;
+
 /**
  * The actions of one pass so far, and the cluster as they leave it. A list stops at its first failure, so each write
  * may count on those before it.
@@ -19,8 +21,7 @@ export class Plan implements Situation {
   /** The revision of each ready pod that has been evicted. */
   readonly evicted: Revision[] = [];
   traffic: Traffic;
-  /** Which writes may be added now, by `writeKey`. */
-  admits: (key: string) => boolean = () => true;
+  private admits: (write: string) => boolean = () => true;
   private readonly written = new Set<string>();
 
   constructor(
@@ -29,6 +30,12 @@ export class Plan implements Situation {
     readonly attempt: Attempt,
   ) {
     this.traffic = view.traffic;
+  }
+
+  /** Runs the stages, and takes only the writes that `admits` accepts, by their `writeKey`. */
+  run(stages: readonly Stage[], admits: (write: string) => boolean): void {
+    this.admits = admits;
+    for (const stage of stages) stage(this);
   }
 
   /** False if the write is left for later. A second write to one object always is: it would fail its precondition. */

@@ -3,31 +3,37 @@ import { isWrite, targetOf } from "../../actions/action.ts";
 import { patchOf } from "../../actions/edit.ts";
 import { formatTime } from "../../support/time.ts";
 import { restartOf } from "../classify/restart.ts";
-import { livePods } from "../observe/pods.ts";
+import { isRestarting, livePods } from "../observe/pods.ts";
 import { followRole, hasHadRole } from "../revision/injected.ts";
 import type { Plan } from "./plan.ts";
 import { mayEvictFrom } from "./safety.ts";
 
-export function evictForRestart(plan: Plan): void {
-  const { view } = plan;
-  const restart = restartOf(view);
-  if (restart.state === "scheduled")
-    plan.wait({ on: "time", message: "a restart is scheduled", until: formatTime(restart.atMs) });
-  if (restart.state !== "evicting") return;
-  plan.wait({ on: "pods", message: `${restart.oldPods.length} pods are still to be restarted` });
-  // Availability is judged here by the clock, which no watch event marks.
-  const pods = view.revisions.flatMap(({ replicaSet }) => (replicaSet ? livePods(view.snapshot, replicaSet) : []));
+/** During a restart availability is judged by the clock, which no watch event marks. */
+function waitForMinReady(plan: Plan): void {
+  const { snapshot, revisions } = plan.view;
+  const pods = revisions.flatMap(({ replicaSet }) => (replicaSet ? livePods(snapshot, replicaSet) : []));
   const nextMs = pods.reduce(
     (first, { available, availableAtMs = first }) => (available ? first : Math.min(first, availableAtMs)),
     Infinity,
   );
   if (nextMs < Infinity)
     plan.wait({ on: "time", message: "a new pod has yet to pass minReadySeconds", until: formatTime(nextMs) });
+}
+
+export function evictForRestart(plan: Plan): void {
+  const { view } = plan;
+  const restart = restartOf(view);
+  if (restart.state === "scheduled")
+    plan.wait({ on: "time", message: "a restart is scheduled", until: formatTime(restart.atMs) });
+  if (restart.state === "evicting")
+    plan.wait({ on: "pods", message: `${restart.oldPods.length} pods are still to be restarted` });
+  if (!isRestarting(view.status)) return;
+  waitForMinReady(plan);
   // A restart can wait, and whatever else this pass does may rely on the very pods that it would evict.
   const changing = plan.actions.some(
     (action) => isWrite(action) && action.type !== "UpdateStatus" && action.type !== "EvictPod",
   );
-  if (changing) return;
+  if (changing || restart.state !== "evicting") return;
 
   for (const { pod, available, availableAtMs, revision } of restart.oldPods) {
     // An unready pod costs nothing. One that is about to be available, or may be so already, is left until it surely is.

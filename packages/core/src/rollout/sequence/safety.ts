@@ -17,25 +17,30 @@ export function sizeOf({ sizes }: Situation, revision: Revision): number {
   return sizes.get(revision) ?? revision.size;
 }
 
+/** The pods that are surely there, or those that may be. They differ only during a restart. */
+type Count = "ready" | "reported";
+
 /** Pods that are still to start count for nothing. */
-function readyOf(situation: Situation, revision: Revision): number {
-  const evicted = situation.evicted.reduce((count, other) => (other === revision ? count + 1 : count), 0);
-  return Math.min(revision.ready - evicted, sizeOf(situation, revision));
+function readyOf(situation: Situation, revision: Revision, count: Count = "ready"): number {
+  const evicted = situation.evicted.reduce((sum, other) => (other === revision ? sum + 1 : sum), 0);
+  return Math.min(revision[count] - evicted, sizeOf(situation, revision));
 }
 
-function readyTotal(situation: Situation): number {
-  return situation.view.revisions.reduce((total, revision) => total + readyOf(situation, revision), 0);
+function readyTotal(situation: Situation, count: Count = "ready"): number {
+  return situation.view.revisions.reduce((total, revision) => total + readyOf(situation, revision, count), 0);
 }
 
 function sizeTotal(situation: Situation): number {
   return situation.view.revisions.reduce((total, revision) => total + sizeOf(situation, revision), 0);
 }
 
-/** A header route has no weight, but must not lead to nothing either. */
-const TRICKLE = 1e-9;
+/** A header route has no weight, but must not lead to nothing either. A power of two adds up exactly. */
+const TRICKLE = 2 ** -20;
+
+type Loads = ReadonlyMap<string | undefined, number>;
 
 /** The weight that reaches each selected hash. */
-function loadsOf(traffic: Traffic, lane: Lane): Map<string | undefined, number> {
+function loadsOf(traffic: Traffic, lane: Lane): Loads {
   const loads = new Map<string | undefined, number>();
   for (const side of SIDES) {
     const weight = lane.weights[side] || (side === "canary" && lane.hasManagedRoutes ? TRICKLE : 0);
@@ -70,39 +75,39 @@ function excusedOf(situation: Situation, revision: Revision): number {
 }
 
 /** The ready pods behind a hash, and the pods that its traffic may count on. No hash selects every revision. */
-export function capacityOf(situation: Situation, hash: string | undefined): { ready: number; credited: number } {
-  if (hash === undefined) return { ready: readyTotal(situation), credited: readyTotal(situation) };
+export function capacityOf(
+  situation: Situation,
+  hash: string | undefined,
+  count: Count = "ready",
+): { ready: number; credited: number } {
+  if (hash === undefined) return { ready: readyTotal(situation, count), credited: readyTotal(situation, count) };
   const revision = situation.view.revisions.find((candidate) => candidate.hash === hash);
-  const ready = revision ? readyOf(situation, revision) : 0;
+  const ready = revision ? readyOf(situation, revision, count) : 0;
   return { ready, credited: revision && ready > 0 ? ready + excusedOf(situation, revision) : 0 };
 }
 
-interface Harm {
-  /** Weight that reaches no ready pod. */
-  readonly blackholed: number;
-  /** Pods that the traffic needs and does not have. */
-  readonly shortfall: number;
-}
-
-function harmOf(situation: Situation, traffic: Traffic, lane: Lane): Harm {
+/** Whether more weight would reach no ready pod, or the traffic would lack more of the pods that it needs. */
+function doesHarm(situation: Situation, before: Loads, after: Loads): boolean {
   const { replicas, totalWeight } = situation.view.settings;
   let [blackholed, shortfall] = [0, 0];
-  for (const [hash, weight] of loadsOf(traffic, lane)) {
-    const { ready, credited } = capacityOf(situation, hash);
-    if (ready === 0) blackholed += weight;
-    shortfall += Math.max(0, Math.floor((weight * replicas) / totalWeight) - credited);
+  for (const hash of new Set([...before.keys(), ...after.keys()])) {
+    const [from, to] = [before.get(hash) ?? 0, after.get(hash) ?? 0];
+    // In doubt, the pods that traffic leaves are taken to be there, and those that it goes to are not.
+    const { ready, credited } = capacityOf(situation, hash, to < from ? "reported" : "ready");
+    const lacking = (weight: number): number => Math.max(0, Math.floor((weight * replicas) / totalWeight) - credited);
+    if (ready === 0) blackholed += to - from;
+    shortfall += lacking(to) - lacking(from);
   }
-  return { blackholed, shortfall };
+  return blackholed > 0 || shortfall > 0;
 }
 
 /** Pods die by themselves, so the promise is not that there are enough, but that our own write makes nothing worse. */
 export function mayShiftTo(situation: Situation, next: Traffic): boolean {
-  if (situation.view.settings.replicas === 0) return true;
-  return situation.traffic.lanes.every((lane, index) => {
-    const before = harmOf(situation, situation.traffic, lane);
-    const after = harmOf(situation, next, next.lanes[index] ?? lane);
-    return after.blackholed <= before.blackholed && after.shortfall <= before.shortfall;
-  });
+  const { view, traffic } = situation;
+  if (view.settings.replicas === 0) return true;
+  return !traffic.lanes.some((lane, index) =>
+    doesHarm(situation, loadsOf(traffic, lane), loadsOf(next, next.lanes[index] ?? lane)),
+  );
 }
 
 /** The least size that a revision may be shrunk to now. */
@@ -116,10 +121,8 @@ export function sizeFloor(situation: Situation, revision: Revision): number {
   // Never scale stable below canary availability: what the others' ready pods leave uncovered, this one keeps.
   const ready = readyOf(situation, revision);
   const uncovered = target.readyMin - (readyTotal(situation) - ready);
-  // `ready` errs low, which is the wrong way for the pods that are taken to be free.
-  const reported = revision.replicaSet?.status?.availableReplicas ?? 0;
   // Stable's unready pods may recover, and are all there is to go back to. Any other's can simply go.
-  const forAvailability = revision === target.stable ? uncovered : Math.min(reported, uncovered);
+  const forAvailability = revision === target.stable ? uncovered : Math.min(revision.reported, uncovered);
   return Math.max(0, forTraffic, forAvailability);
 }
 
@@ -137,7 +140,10 @@ export function sizeCeiling(situation: Situation, revision: Revision): number {
 export function mayEvictFrom(situation: Situation, revision: Revision): boolean {
   const { replicas, unavailable } = situation.view.settings;
   const down = Math.max(replicas, sizeTotal(situation)) - readyTotal(situation);
+  const { traffic } = situation;
+  const isLastBehind = (hash: string | undefined): boolean =>
+    capacityOf(situation, hash).ready <= 1 && traffic.lanes.some((lane) => loadsOf(traffic, lane).has(hash));
   // The only pod of a ReplicaSet cannot be restarted any other way.
-  const lastToServe = readyOf(situation, revision) <= 1 && revision.size > 1 && loadOn(situation.traffic, revision) > 0;
+  const lastToServe = revision.size > 1 && (isLastBehind(revision.hash) || isLastBehind(undefined));
   return down < Math.max(unavailable, 1) && !lastToServe;
 }

@@ -1,4 +1,4 @@
-import { type WriteAction, wakeAt } from "../../actions/action.ts";
+import { type WriteAction, wakeAt, writeKey } from "../../actions/action.ts";
 import { parseTime } from "../../support/time.ts";
 import type { Attempt } from "../classify/attempt.ts";
 import type { Target } from "../decide/target.ts";
@@ -7,14 +7,14 @@ import type { View } from "../observe/view.ts";
 import { addCapacity, describeReplicaSets, removeCapacity, startDeadlines, withdrawDeadlines } from "./capacity.ts";
 import { pruneHistory } from "./history.ts";
 import { annotateRollout, scaleWorkloadDown } from "./own-objects.ts";
-import { Plan } from "./plan.ts";
+import { Plan, type Stage } from "./plan.ts";
 import { evictForRestart, labelPods } from "./pods.ts";
 import { setManagedRoutes, setWeights } from "./routes.ts";
 import { tendRuns } from "./runs.ts";
 import { switchAheadOfPods, switchSelectors } from "./switches.ts";
 
 /** The one order of writes, for every strategy and router: add capacity, move traffic, start deadlines, remove capacity. */
-const STAGES: readonly ((plan: Plan) => void)[] = [
+const STAGES: readonly Stage[] = [
   describeReplicaSets,
   withdrawDeadlines,
   switchAheadOfPods,
@@ -32,14 +32,19 @@ const STAGES: readonly ((plan: Plan) => void)[] = [
   annotateRollout,
 ];
 
+export interface StatusUpdate {
+  readonly write: WriteAction;
+  /**
+   * - `first`: all else may rest on it, and its precondition proves that the Rollout was read in its latest version.
+   * - `alone`: it changes what the rest of the view means, so nothing may follow it in this pass.
+   * - `when-idle`: it only describes, so the pass that this one's other writes bring about can do it instead.
+   */
+  readonly timing: "first" | "alone" | "when-idle";
+}
+
 export interface Opening {
   readonly attempt: Attempt;
-  /** It goes first: all else may rest on it, and its precondition proves that the Rollout was read in its latest version. */
-  readonly statusWrite: WriteAction | undefined;
-  /** Whether that write changes what the rest of the view means, so that nothing may follow it in this pass. */
-  readonly statusOnly: boolean;
-  /** Whether it only describes, so that the pass which this one's other writes bring about can do it instead. */
-  readonly statusCanWait: boolean;
+  readonly status: StatusUpdate | undefined;
   readonly waits: readonly Wait[];
 }
 
@@ -55,21 +60,16 @@ function wakeForEarliest(plan: Plan): void {
  * Target and view to the writes that are safe now, in a safe order. A write that has been refused is planned last,
  * after all that can be done without it, and nothing counts on it.
  */
-export function sequence(view: View, target: Target, opening: Opening): Plan {
-  const { statusWrite, statusOnly } = opening;
-  const refused = view.snapshot.feedback.refusals?.map(({ write }) => write) ?? [];
-  const statusCanWait = opening.statusCanWait && refused.length === 0;
-  const plan = new Plan(view, target, opening.attempt);
-  const runStages = (admits: Plan["admits"]): void => {
-    plan.admits = admits;
-    for (const stage of statusOnly ? [] : STAGES) stage(plan);
-  };
+export function sequence(view: View, target: Target, { attempt, status, waits }: Opening): Plan {
+  const plan = new Plan(view, target, attempt);
+  const stages = status?.timing === "alone" ? [] : STAGES;
+  const refused = view.snapshot.feedback.refusals?.map(writeKey) ?? [];
 
-  for (const wait of opening.waits) plan.wait(wait);
-  if (statusWrite && !statusCanWait) plan.add(statusWrite);
-  runStages((key) => !refused.includes(key));
-  if (statusWrite && plan.actions.length === 0) plan.add(statusWrite);
+  for (const wait of waits) plan.wait(wait);
+  if (status && status.timing !== "when-idle") plan.add(status.write);
+  plan.run(stages, (write) => !refused.includes(write));
+  if (status && plan.actions.length === 0) plan.add(status.write);
   wakeForEarliest(plan);
-  for (const write of refused) runStages((key) => key === write);
+  for (const retried of refused) plan.run(stages, (write) => write === retried);
   return plan;
 }

@@ -5,5 +5,10 @@ const stop = new AbortController();
 for (const signal of ["SIGTERM", "SIGINT"]) process.once(signal, () => stop.abort());
 
 const client = await connect();
-await runController({ client, signal: stop.signal, reconciler: withDeployFreeze, namespaces: process.argv.slice(2) });
+await runController({
+  client,
+  signal: stop.signal,
+  createReconciler: withDeployFreeze,
+  namespaces: process.argv.slice(2),
+});
 client.close();

@@ -1,40 +1,41 @@
 import { createReconciler, type Plugins, type Reconciler } from "@rollstate/core";
 import { KINDS, pathOf } from "@rollstate/core/internal";
 import type { Client } from "./api/client.ts";
-import { podNamespace } from "./api/kubeconfig.ts";
 import { read } from "./api/read.ts";
-import { Candidate, DEFAULT_NAMESPACE, type ElectionOptions, leaseNameFor } from "./loop/election.ts";
+import { podNamespace } from "./auth/kubeconfig.ts";
+import { Candidate, DEFAULT_NAMESPACE, type LeaseRef, leaseNameFor } from "./loop/election.ts";
 import { Loop, type LoopOptions } from "./loop/loop.ts";
 import { createLog, type Log } from "./observe/log.ts";
-import { type Endpoint, serve } from "./observe/server.ts";
+import { type Endpoint, type Page, type Pages, serve } from "./observe/server.ts";
 import { createMeasurer, type MetricProvider } from "./providers/index.ts";
 
 export interface ControllerOptions {
   readonly client: Client;
-  /** Abort it to shut down. */
-  readonly signal: AbortSignal;
+  /** Abort it to shut down. Without one, the controller runs for as long as the process does. */
+  readonly signal?: AbortSignal;
   /** Your routers, steps and hold. */
   readonly plugins?: Omit<Plugins, "providers">;
-  /** Makes the reconciler from the plugins and the providers' names. Default: `createReconciler`. */
-  readonly reconciler?: (plugins: Plugins) => Reconciler;
+  /** Wrap the core's function of this name to change a part, such as `needs`. Pass the plugins on to it. */
+  readonly createReconciler?: (plugins: Plugins) => Reconciler;
   /** Added to the built-in metric providers. */
   readonly providers?: readonly MetricProvider[];
   /** The only hosts that metrics may be fetched from: `host`, `host:port` or `*.suffix`. Default: any. */
   readonly allowedHosts?: readonly string[];
-  /** Default: all. */
+  /** The only namespaces to manage. Default, or when empty: all. */
   readonly namespaces?: readonly string[];
   /** Takes only objects that are labelled with this id. Default: only those with no such label. */
   readonly instanceId?: string;
-  /** Default: Argo Rollouts' Lease, in the pod's namespace or else `argo-rollouts`. */
-  readonly election?: false | Partial<ElectionOptions>;
+  /** The Lease to hold while acting, or false for none. Default: Argo's, in the pod's namespace or `argo-rollouts`. */
+  readonly lease?: false | { readonly namespace?: string; readonly name?: string };
   /** Logs what it would do. Takes no Lease, measures nothing and writes nothing. */
   readonly dryRun?: boolean;
   /** Passes at a time. Default: 16. */
   readonly concurrency?: number;
   /** Where to serve `/metrics`. Default: nowhere. */
-  readonly metrics?: Endpoint;
+  readonly metricsEndpoint?: Endpoint;
   /** Where to serve `/healthz` and `/readyz`. Default: nowhere. */
-  readonly health?: Endpoint;
+  readonly healthEndpoint?: Endpoint;
+  /** Default: JSON lines on standard output. */
   readonly log?: Log;
 }
 
@@ -53,13 +54,13 @@ function secretReader(
 /** Leads whenever it can. After losing the Lease it stands by again, having forgotten everything. */
 async function takeTurns(
   options: Omit<LoopOptions, "term">,
-  election: ElectionOptions | undefined,
+  leaseRef: LeaseRef | undefined,
   signal: AbortSignal,
   become: (role: Role) => void,
 ): Promise<void> {
   const { client, log } = options;
-  const candidate = election && new Candidate(client, election, log);
-  const lease = election && `${election.namespace}/${election.name}`;
+  const candidate = leaseRef && new Candidate(client, leaseRef, log);
+  const lease = leaseRef && `${leaseRef.namespace}/${leaseRef.name}`;
   while (!signal.aborted) {
     let leader: string | undefined;
     const term = await candidate?.campaign(signal, (holder) => {
@@ -78,30 +79,46 @@ async function takeTurns(
   }
 }
 
+/** Each of these would otherwise give a controller that runs and manages nothing. */
+function checkLimits(concurrency: number, namespaces: readonly string[]): void {
+  if (!Number.isInteger(concurrency) || concurrency < 1) {
+    throw new Error(`concurrency must be a whole number from 1, and is ${concurrency}`);
+  }
+  if (namespaces.includes("")) throw new Error("namespaces holds an empty name: leave it out to manage all");
+}
+
+function leaseOf({ lease = {}, dryRun, instanceId }: ControllerOptions, home: string): LeaseRef | undefined {
+  if (!lease || dryRun) return undefined;
+  return { namespace: lease.namespace || home, name: lease.name || leaseNameFor(instanceId) };
+}
+
+function probes(ready: () => boolean): Pages {
+  const probe = (ok: boolean): Page => ({ status: ok ? 200 : 503, text: ok ? "ok\n" : "not ready\n" });
+  return { "/healthz": () => probe(true), "/readyz": () => probe(ready()) };
+}
+
 /** Runs the whole control loop until `signal` aborts. Rejects only if it cannot start, as when a port is taken. */
 export async function runController(options: ControllerOptions): Promise<void> {
-  const { signal, log = createLog(), namespaces = [], instanceId, dryRun = false, concurrency = 16 } = options;
+  const { signal = new AbortController().signal, log = createLog(), metricsEndpoint, healthEndpoint } = options;
+  const { namespaces = [], instanceId, dryRun = false, concurrency = 16, providers, allowedHosts } = options;
+  checkLimits(concurrency, namespaces);
   let role: Role = { kind: "starting" };
   const loop = (): Loop | undefined => (role.kind === "leading" ? role.loop : undefined);
-  const metrics = options.metrics && new (await import("./observe/metrics.ts")).Metrics(loop);
+  const ready = (): boolean => role.kind === "standby" || (loop()?.listed ?? false);
+  const metrics = metricsEndpoint && new (await import("./observe/metrics.ts")).Metrics(loop);
   const client = metrics?.counting(options.client) ?? options.client;
 
   const controllerNamespace = podNamespace() ?? DEFAULT_NAMESPACE;
-  const { providers, allowedHosts, reconciler: create = createReconciler } = options;
   const measurer = createMeasurer({ providers, allowedHosts, controllerNamespace, readSecret: secretReader(client) });
-  const reconciler = create({ ...options.plugins, providers: measurer.names });
-  const { namespace = controllerNamespace, name = leaseNameFor(instanceId), times } = options.election || {};
-  const election = options.election === false || dryRun ? undefined : { namespace, name, times };
+  const reconciler = (options.createReconciler ?? createReconciler)({ ...options.plugins, providers: measurer.names });
+  const { measure } = measurer;
+  const settings = { client, log, reconciler, namespaces, instanceId, dryRun, concurrency, metrics, measure };
 
   const closers: (() => void)[] = [];
   try {
-    if (options.metrics && metrics) closers.push(await serve(options.metrics, { "/metrics": () => metrics.page() }));
-    const probe = (ok: boolean) => ({ status: ok ? 200 : 503, text: ok ? "ok\n" : "not ready\n" });
-    const ready = (): boolean => role.kind === "standby" || (loop()?.listed ?? false);
-    const probes = { "/healthz": () => probe(true), "/readyz": () => probe(ready()) };
-    if (options.health) closers.push(await serve(options.health, probes));
-    const settings = { client, log, reconciler, namespaces, instanceId, dryRun, concurrency, metrics };
-    await takeTurns({ ...settings, measure: measurer.measure }, election, signal, (next) => (role = next));
+    if (metricsEndpoint && metrics) closers.push(await serve(metricsEndpoint, { "/metrics": () => metrics.page() }));
+    if (healthEndpoint) closers.push(await serve(healthEndpoint, probes(ready)));
+    await takeTurns(settings, leaseOf(options, controllerNamespace), signal, (next) => (role = next));
     log.info({}, "stopped");
   } finally {
     for (const close of closers) close();

@@ -1,2 +1,8 @@
 // Shared with rollstate's other packages. Not public: it may change in any release.
-export {};
+export { bodyOf } from "./api/answer.ts";
+export { readList } from "./api/read.ts";
+export { watch } from "./api/watch.ts";
+export { type InstallOptions, installManifests } from "./install/manifests.ts";
+export { createLog } from "./observe/log.ts";
+export { builtInProviderNames } from "./providers/index.ts";
+export { messageOf } from "./support/errors.ts";

@@ -1,5 +1,6 @@
 import { setFlagsFromString } from "node:v8";
-import { type ConnectOptions, connect, createLog, type Log, runController } from "@rollstate/kube";
+import { type ConnectOptions, connect, type Log, runController } from "@rollstate/kube";
+import { createLog } from "@rollstate/kube/internal";
 
 export interface ControllerFlags extends ConnectOptions {
   readonly watchNamespace?: readonly string[];
@@ -36,10 +37,10 @@ export async function controller(flags: ControllerFlags): Promise<void> {
     namespaces: flags.watchNamespace,
     instanceId: flags.instanceId,
     dryRun: flags.dryRun,
-    election: flags.leaderElect && { namespace: flags.leaseNamespace, name: flags.leaseName },
+    lease: flags.leaderElect && { namespace: flags.leaseNamespace, name: flags.leaseName },
     allowedHosts: flags.allowHost,
     concurrency: flags.concurrency,
-    metrics: endpoint(flags.metricsPort),
-    health: endpoint(flags.healthPort),
+    metricsEndpoint: endpoint(flags.metricsPort),
+    healthEndpoint: endpoint(flags.healthPort),
   }).finally(client.close);
 }

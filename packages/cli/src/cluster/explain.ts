@@ -1,6 +1,7 @@
 import { type ClusterSnapshot, createReconciler, type Reconciler, type Rollout, snapshotOf } from "@rollstate/core";
 import { isKind, KINDS, namespaceOf, parseTime } from "@rollstate/core/internal";
-import { builtInProviderNames, readSnapshot } from "@rollstate/kube";
+import { readSnapshot } from "@rollstate/kube";
+import { builtInProviderNames } from "@rollstate/kube/internal";
 import { readSources } from "../files/sources.ts";
 import { formatDiagnostic } from "../terminal/diagnostics.ts";
 import { paintFor } from "../terminal/style.ts";
@@ -20,7 +21,7 @@ interface Found {
 }
 
 async function fromDump(paths: readonly string[], name: string | undefined, namespace?: string): Promise<Found> {
-  const { readDump } = await import("@rollstate/check");
+  const { readDump } = await import("@rollstate/check/internal");
   const { objects, diagnostics } = readDump(await readSources(paths));
   for (const diagnostic of diagnostics) process.stderr.write(formatDiagnostic(diagnostic, paintFor(process.stderr)));
   // An object that could not be read would be explained as missing.

@@ -1,4 +1,4 @@
-import { type InstallOptions, installManifests } from "@rollstate/kube";
+import { type InstallOptions, installManifests } from "@rollstate/kube/internal";
 import { stringify } from "yaml";
 
 export interface InstallFlags extends Omit<InstallOptions, "watchNamespaces" | "routers"> {

@@ -1,6 +1,7 @@
 import type { KubeObject, Rollout } from "@rollstate/core";
 import { KINDS, namespaceOf, parseDuration, refOf } from "@rollstate/core/internal";
-import { ApiError, type Client, readObject, watch } from "@rollstate/kube";
+import { ApiError, type Client, readObject } from "@rollstate/kube";
+import { watch } from "@rollstate/kube/internal";
 import { EXIT } from "../exit.ts";
 import { paintFor, type Tone } from "../terminal/style.ts";
 import { plain } from "../terminal/text.ts";

@@ -1,5 +1,6 @@
 import { type ApiRequest, type Command, commandRequests, createReconciler, undoRequests } from "@rollstate/core";
-import { bodyOf, type Client, readSnapshot } from "@rollstate/kube";
+import { type Client, readSnapshot } from "@rollstate/kube";
+import { bodyOf } from "@rollstate/kube/internal";
 import { plain } from "../terminal/text.ts";
 import { type RolloutFlags, withRollout } from "./rollout.ts";
 

@@ -1,7 +1,8 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { bodyOf, connect } from "@rollstate/kube";
+import { connect } from "@rollstate/kube";
+import { bodyOf } from "@rollstate/kube/internal";
 import { binary, CLI, freePort, launch, output, patiently } from "./processes.ts";
 
 const PACKAGES = ["kubernetes-server=1.34.3", "kubernetes-client", "etcd"];

@@ -2,19 +2,21 @@ import {
   type Action,
   type ApiResponse,
   isWrite,
+  type Measure,
   type Outcome,
   outcomeOf,
   retryDelayMs,
   toRequest,
+  type WakeAt,
   type WriteAction,
 } from "@rollstate/core";
+import { pause } from "../support/pause.ts";
 import type { Client } from "./client.ts";
-import { pause } from "./pause.ts";
 
-export interface Written {
+export interface WriteResult {
   readonly action: WriteAction;
   readonly outcome: Outcome;
-  /** None when the signal aborted before an answer came. */
+  /** None when the list was cut short before an answer came. */
   readonly response: ApiResponse | undefined;
 }
 
@@ -22,21 +24,23 @@ export interface ExecuteOptions {
   /** Stops at once, even with a write in flight. */
   readonly signal?: AbortSignal;
   /** Asked before each request. False cuts the list short, which is always safe. */
-  proceed?(): boolean;
-  /** Told of each write before the next is sent. */
-  onWritten?(written: Written): void | Promise<void>;
+  mayProceed?(): boolean;
+  /** Told how each write ended, before the next is sent. */
+  onResult?(result: WriteResult): void | Promise<void>;
   /** Told of a write that got no answer, before it is sent again. */
   onUnanswered?(action: WriteAction, error: unknown): void;
-  /** Told of each `Measure` and `WakeAt` that is reached. */
-  onReached?(action: Exclude<Action, WriteAction>): void;
+  /** Told of each `Measure` that is reached, which is yours to start. */
+  onMeasure?(action: Measure): void;
+  /** Told of the `WakeAt`, if it is reached. The timer is yours to set. */
+  onWakeAt?(action: WakeAt): void;
 }
 
-function mayProceed({ proceed, signal }: ExecuteOptions): boolean {
-  return (proceed?.() ?? true) && !signal?.aborted;
+function mayProceed(options: ExecuteOptions): boolean {
+  return (options.mayProceed?.() ?? true) && !options.signal?.aborted;
 }
 
 /** A write with an unknown outcome may still land, so nothing may follow it until it is answered. */
-async function write(client: Client, action: WriteAction, options: ExecuteOptions): Promise<Written> {
+async function write(client: Client, action: WriteAction, options: ExecuteOptions): Promise<WriteResult> {
   const { signal } = options;
   const request = toRequest(action);
   for (let failures = 1; ; failures++) {
@@ -62,13 +66,14 @@ export async function executeActions(
   for (const action of actions) {
     if (!mayProceed(options)) break;
     if (!isWrite(action)) {
-      options.onReached?.(action);
+      if (action.type === "Measure") options.onMeasure?.(action);
+      else options.onWakeAt?.(action);
       continue;
     }
-    const written = await write(client, action, options);
-    outcomes.push(written.outcome);
-    await options.onWritten?.(written);
-    if (written.outcome.kind !== "applied") break;
+    const result = await write(client, action, options);
+    outcomes.push(result.outcome);
+    await options.onResult?.(result);
+    if (result.outcome.kind !== "applied") break;
   }
   return outcomes;
 }

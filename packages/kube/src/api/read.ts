@@ -1,6 +1,7 @@
 import type { Kind, KubeObject, ObjectRef } from "@rollstate/core";
 import { controllerOf, isKind, KINDS, pathOf } from "@rollstate/core/internal";
-import { bodyOf, type Client } from "./client.ts";
+import { bodyOf } from "./answer.ts";
+import type { Client } from "./client.ts";
 
 const PAGE_SIZE = 250;
 

@@ -1,7 +1,8 @@
 import { type CacheEntry, type KubeObject, retryDelayMs } from "@rollstate/core";
 import { pathOf } from "@rollstate/core/internal";
-import { ApiError, bodyOf, type Client, parseJson } from "./client.ts";
-import { pause } from "./pause.ts";
+import { pause } from "../support/pause.ts";
+import { ApiError, bodyOf, parseAnswer } from "./answer.ts";
+import type { Client } from "./client.ts";
 import { type Collection, type Listing, readList, servedVersion, slim } from "./read.ts";
 
 export interface WatchHandlers {
@@ -61,7 +62,7 @@ export async function watch(
       ...(target.name && { fieldSelector: `metadata.name=${target.name}` }),
     });
     const onLine = (line: string): void => {
-      const event = parseJson(line) as WatchEvent;
+      const event = parseAnswer(line) as WatchEvent;
       if (event.type === "ERROR") throw new ApiError({ status: event.object.code, body: event.object });
       if (event.type !== "BOOKMARK")
         handlers.changed({ object: slim(event.object), deleted: event.type === "DELETED" });

@@ -1,10 +1,12 @@
 import { setMaxListeners } from "node:events";
 import { type Kind, type KubeObject, type ObjectRef, topicsOf } from "@rollstate/core";
 import { groupKind, KINDS, namespaceOf } from "@rollstate/core/internal";
-import { ApiError, type Client, messageOf } from "../api/client.ts";
+import { ApiError } from "../api/answer.ts";
+import type { Client } from "../api/client.ts";
 import type { Collection } from "../api/read.ts";
 import { watch } from "../api/watch.ts";
 import type { Log } from "../observe/log.ts";
+import { messageOf } from "../support/errors.ts";
 import { Store } from "./store.ts";
 import { TopicIndex } from "./topic-index.ts";
 

@@ -1,9 +1,10 @@
 import { type KubeObject, type ObjectRef, retryDelayMs, toRequest } from "@rollstate/core";
 import { isKubeObject, isRecord, pathOf } from "@rollstate/core/internal";
-import { bodyOf, type Client } from "../api/client.ts";
-import type { Written } from "../api/execute.ts";
-import { pause } from "../api/pause.ts";
+import { bodyOf } from "../api/answer.ts";
+import type { Client } from "../api/client.ts";
+import type { WriteResult } from "../api/execute.ts";
 import { slim } from "../api/read.ts";
+import { pause } from "../support/pause.ts";
 import type { Cache } from "./cache.ts";
 
 /** A deletion is never taken back, so a 404 from a proxy, or for a version that is not served, must not pass for one. */
@@ -28,7 +29,7 @@ async function readAgain(client: Client, cache: Cache, ref: ObjectRef, signal: A
 }
 
 /** Keeps the snapshot contract: once this resolves, the cache is at least as new as the write. */
-export async function catchUp(client: Client, cache: Cache, written: Written, signal: AbortSignal): Promise<void> {
+export async function catchUp(client: Client, cache: Cache, written: WriteResult, signal: AbortSignal): Promise<void> {
   const { action, outcome, response } = written;
   const { target } = action;
   if (!response) return;

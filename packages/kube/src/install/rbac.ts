@@ -1,5 +1,7 @@
 import type { Kind } from "@rollstate/core";
 import { KINDS, pluralOf, ROUTER_KINDS } from "@rollstate/core/internal";
+import { LEASE } from "../loop/election.ts";
+import { EVENT } from "../observe/events.ts";
 
 export interface PolicyRule {
   readonly apiGroups: readonly string[];
@@ -42,16 +44,12 @@ export function workloadRules(options: { routers?: readonly string[]; trackSecre
     rule([KINDS.pod], [...READ, "patch"]),
     rule([KINDS.pod], ["create"], "/eviction"),
     rule([KINDS.job], [...READ, "create", "delete"]),
-    { apiGroups: [""], resources: ["events"], verbs: ["create", "patch"] },
+    rule([EVENT], ["create", "patch"]),
     ...routerRules(options.routers),
   ];
 }
 
 export function leaseRules(name: string): PolicyRule[] {
-  const leases = { apiGroups: ["coordination.k8s.io"], resources: ["leases"] };
   // A create cannot be limited by name.
-  return [
-    { ...leases, verbs: ["create"] },
-    { ...leases, verbs: ["get", "update"], resourceNames: [name] },
-  ];
+  return [rule([LEASE], ["create"]), { ...rule([LEASE], ["get", "update"]), resourceNames: [name] }];
 }

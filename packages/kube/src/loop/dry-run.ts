@@ -1,7 +1,7 @@
 import type { Action, ClusterSnapshot, Reconciler, Rollout } from "@rollstate/core";
 import { formatProblems, isKind, KINDS, keyOf } from "@rollstate/core/internal";
-import { pause } from "../api/pause.ts";
 import type { Log } from "../observe/log.ts";
+import { pause } from "../support/pause.ts";
 import type { Subject, Subjects } from "./subjects.ts";
 
 const SUBSCRIPTION_PREFIX = "notifications.argoproj.io/subscri";

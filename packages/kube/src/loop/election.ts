@@ -1,12 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
 import { pathOf } from "@rollstate/core/internal";
-import { bodyOf, type Client, messageOf } from "../api/client.ts";
-import { pause } from "../api/pause.ts";
+import { bodyOf } from "../api/answer.ts";
+import type { Client } from "../api/client.ts";
 import { read } from "../api/read.ts";
 import type { Log } from "../observe/log.ts";
+import { messageOf } from "../support/errors.ts";
+import { pause } from "../support/pause.ts";
 
-const LEASE = { apiVersion: "coordination.k8s.io/v1", kind: "Lease" } as const;
+export const LEASE = { apiVersion: "coordination.k8s.io/v1", kind: "Lease" } as const;
 
 /** Where Argo Rollouts runs, unless it was told otherwise. */
 export const DEFAULT_NAMESPACE = "argo-rollouts";
@@ -16,18 +18,15 @@ export function leaseNameFor(instanceId?: string): string {
   return `argo-rollouts-controller-lock${instanceId ? `-${instanceId}` : ""}`;
 }
 
-export interface ElectionTimes {
-  /** Others take over once the Lease has stood still for this long. */
-  readonly leaseMs: number;
-  /** The leader stops after this long without a renewal. The difference is the margin for writes in flight. */
-  readonly renewMs: number;
-  readonly retryMs: number;
-}
+/** Others take over once the Lease has stood still for this long. */
+const LEASE_MS = 15_000;
+/** The leader stops after this long without a renewal. The difference is the margin for writes in flight. */
+const RENEW_MS = 10_000;
+const RETRY_MS = 2000;
 
-export interface ElectionOptions {
+export interface LeaseRef {
   readonly namespace: string;
   readonly name: string;
-  readonly times?: ElectionTimes;
 }
 
 /** One spell as the leader. */
@@ -56,16 +55,13 @@ function microTime(): string {
 /** Takes part in an election that follows client-go's rules. No clock is compared with another machine's. */
 export class Candidate {
   private readonly identity = `${hostname()}_${randomUUID()}`;
-  private readonly times: ElectionTimes;
   private seen: { readonly record: string; readonly sinceMs: number } | undefined;
 
   constructor(
     private readonly client: Client,
-    private readonly options: ElectionOptions,
+    private readonly ref: LeaseRef,
     private readonly log: Log,
-  ) {
-    this.times = options.times ?? { leaseMs: 15_000, renewMs: 10_000, retryMs: 2000 };
-  }
+  ) {}
 
   /** Waits to become the leader. Resolves with no term if the signal aborts first. `onStandby` sees who leads. */
   async campaign(signal: AbortSignal, onStandby: (holder: string) => void): Promise<Term | undefined> {
@@ -78,17 +74,17 @@ export class Candidate {
       } catch (error) {
         if (!signal.aborted) this.warn("cannot take the Lease", error);
       }
-      await pause(this.times.retryMs * (1 + Math.random() / 5), signal);
+      await pause(RETRY_MS * (1 + Math.random() / 5), signal);
     }
     return undefined;
   }
 
   private warn(what: string, error: unknown): void {
-    this.log.warn({ lease: `${this.options.namespace}/${this.options.name}` }, `${what}: ${messageOf(error)}`);
+    this.log.warn({ lease: `${this.ref.namespace}/${this.ref.name}` }, `${what}: ${messageOf(error)}`);
   }
 
   private pathTo(name: string): string {
-    return pathOf({ ...LEASE, namespace: this.options.namespace, name });
+    return pathOf({ ...LEASE, namespace: this.ref.namespace, name });
   }
 
   private heldByOther({ spec = {} }: Lease): string | undefined {
@@ -103,7 +99,7 @@ export class Candidate {
     signal: AbortSignal,
     own?: Lease,
   ): Promise<{ kind: "won"; lease: Lease } | { kind: "held"; holder: string } | { kind: "raced" }> {
-    const { name } = this.options;
+    const { name } = this.ref;
     const lease = own ?? (await read<Lease>(this.client, this.pathTo(name), signal));
     const holder = lease && this.heldByOther(lease);
     if (holder) return { kind: "held", holder };
@@ -112,11 +108,11 @@ export class Candidate {
       acquireTime: now,
       leaseTransitions: lease ? (lease.spec?.leaseTransitions ?? 0) + 1 : 0,
     };
-    const leaseDurationSeconds = Math.ceil(this.times.leaseMs / 1000);
+    const leaseDurationSeconds = LEASE_MS / 1000;
     const spec = { ...lease?.spec, ...taken, holderIdentity: this.identity, leaseDurationSeconds, renewTime: now };
     const body = { ...LEASE, metadata: lease?.metadata ?? { name }, spec };
     const request = { method: lease ? "PUT" : "POST", path: this.pathTo(lease ? name : ""), body } as const;
-    const response = await this.client.send(request, { signal, silenceMs: this.times.renewMs / 2 });
+    const response = await this.client.send(request, { signal, silenceMs: RENEW_MS / 2 });
     if (response.status === 409) return own ? this.claim(signal) : { kind: "raced" };
     return { kind: "won", lease: bodyOf<Lease>(response) };
   }
@@ -129,13 +125,13 @@ export class Candidate {
     let timer: NodeJS.Timeout | undefined;
     // Counted from before the request was sent, as others may count from the moment that it arrived.
     const extend = (fromMs: number): void => {
-      untilMs = fromMs + this.times.renewMs;
+      untilMs = fromMs + RENEW_MS;
       clearTimeout(timer);
       timer = setTimeout(() => lost.abort(), untilMs - performance.now());
     };
     const renew = async (): Promise<void> => {
       for (;;) {
-        await pause(this.times.retryMs, ended.signal);
+        await pause(RETRY_MS, ended.signal);
         if (ended.signal.aborted || lost.signal.aborted) return;
         const startedMs = performance.now();
         try {
@@ -168,7 +164,7 @@ export class Candidate {
   private async free(lease: Lease): Promise<void> {
     const body = { ...lease, spec: { ...lease.spec, holderIdentity: "", leaseDurationSeconds: 1 } };
     await this.client
-      .send({ method: "PUT", path: this.pathTo(this.options.name), body }, { silenceMs: this.times.retryMs })
+      .send({ method: "PUT", path: this.pathTo(this.ref.name), body }, { signal: AbortSignal.timeout(RETRY_MS) })
       .then(bodyOf)
       .catch((error) => this.warn("cannot free the Lease", error));
   }

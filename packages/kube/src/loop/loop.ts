@@ -12,14 +12,14 @@ import {
   retryDelayMs,
 } from "@rollstate/core";
 import { keyOf } from "@rollstate/core/internal";
-import { messageOf } from "../api/client.ts";
-import { executeActions, type Written } from "../api/execute.ts";
-import { Pacer } from "../api/pacer.ts";
-import { firstAbort, pause } from "../api/pause.ts";
+import { executeActions, type WriteResult } from "../api/execute.ts";
 import { readSnapshot } from "../api/snapshot.ts";
 import { catchUp } from "../cache/catch-up.ts";
 import { EventRecorder } from "../observe/events.ts";
 import type { Metrics } from "../observe/metrics.ts";
+import { messageOf } from "../support/errors.ts";
+import { Pacer } from "../support/pacer.ts";
+import { firstAbort, pause } from "../support/pause.ts";
 import { logPlan, survey } from "./dry-run.ts";
 import type { Term } from "./election.ts";
 import { type MeasureFunction, Measurements } from "./measurements.ts";
@@ -130,10 +130,11 @@ export class Loop {
     const isTimer = (action: Action): boolean => action.type === "WakeAt";
     const outcomes = await executeActions(client, dryRun ? actions.filter(isTimer) : actions, {
       signal,
-      proceed: () => this.mayWrite(subject),
-      onWritten: (written) => this.written(subject, written),
+      mayProceed: () => this.mayWrite(subject),
+      onResult: (result) => this.written(subject, result),
       onUnanswered: ({ type }, error) => log.warn({ subject: subject.key, action: type }, messageOf(error)),
-      onReached: (action) => (action.type === "WakeAt" ? wakeAt(Date.parse(action.at)) : this.measure(subject, action)),
+      onMeasure: (action) => this.measure(subject, action),
+      onWakeAt: ({ at }) => wakeAt(Date.parse(at)),
     });
     if (outcomes.length > 0) await this.rest(subject);
     subject.refusals = refusalsAfter(subject.refusals, actions, outcomes);
@@ -154,7 +155,7 @@ export class Loop {
     return this.phase === "running" && this.subjects.get(subject.key) === subject;
   }
 
-  private async written(subject: Subject, written: Written): Promise<void> {
+  private async written(subject: Subject, written: WriteResult): Promise<void> {
     const { client, log } = this.options;
     const { action, outcome } = written;
     const about = { subject: subject.key, action: action.type, target: keyOf(action.target) };

@@ -12,11 +12,11 @@ import {
 } from "@rollstate/core";
 import { CLAIMABLE_KINDS, isKind, KINDS, keyOf, LABELS, refOf, releaseNeeds } from "@rollstate/core/internal";
 import type { Client } from "../api/client.ts";
-import type { Pacer } from "../api/pacer.ts";
 import type { Collection } from "../api/read.ts";
 import { Cache, type Source } from "../cache/cache.ts";
 import { TopicIndex } from "../cache/topic-index.ts";
 import type { Log } from "../observe/log.ts";
+import type { Pacer } from "../support/pacer.ts";
 import type { Measurements } from "./measurements.ts";
 
 const ARGO_SUBJECTS = [KINDS.rollout, KINDS.experiment, KINDS.analysisRun];

@@ -1,12 +1,14 @@
 import { randomBytes } from "node:crypto";
-import type { ActionEvent, KubeObject } from "@rollstate/core";
-import { formatTime, pathOf, refOf } from "@rollstate/core/internal";
-import { bodyOf, type Client, FIELD_MANAGER, messageOf } from "../api/client.ts";
-import { Pacer } from "../api/pacer.ts";
-import { pause } from "../api/pause.ts";
+import type { ActionEvent, KubeObject, ObjectRef } from "@rollstate/core";
+import { formatTime, keyOf, pathOf, refOf } from "@rollstate/core/internal";
+import { bodyOf } from "../api/answer.ts";
+import { type Client, FIELD_MANAGER } from "../api/client.ts";
+import { messageOf } from "../support/errors.ts";
+import { Pacer } from "../support/pacer.ts";
+import { pause } from "../support/pause.ts";
 import type { Log } from "./log.ts";
 
-const EVENT = { apiVersion: "v1", kind: "Event" } as const;
+export const EVENT = { apiVersion: "v1", kind: "Event" } as const;
 const MESSAGE_LENGTH_MAX = 1024;
 const NAME_PREFIX_LENGTH_MAX = 230;
 const BACKLOG_MAX = 10_000;
@@ -33,7 +35,7 @@ const ROUTINE = new Set([
 ]);
 
 interface Pending {
-  readonly involvedObject: ReturnType<typeof refOf> & { readonly uid: string | undefined };
+  readonly involvedObject: ObjectRef & { readonly uid: string | undefined };
   readonly type: string;
   reason: string;
   readonly messages: Set<string>;
@@ -115,7 +117,8 @@ export class EventRecorder {
       if (this.signal.aborted) break;
       backlog.delete(key);
       await this.send(key, pending).catch((error) => {
-        if (!this.signal.aborted) this.log.warn(pending.involvedObject, `cannot record an Event: ${messageOf(error)}`);
+        if (this.signal.aborted) return;
+        this.log.warn({ subject: keyOf(pending.involvedObject) }, `cannot record an Event: ${messageOf(error)}`);
       });
     }
     this.draining = undefined;

@@ -2,7 +2,8 @@ import type { ActionEvent, Kind, KubeObject } from "@rollstate/core";
 import { isKind, KINDS, namespaceOf } from "@rollstate/core/internal";
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import manifest from "../../package.json" with { type: "json" };
-import type { Client, Request } from "../api/client.ts";
+import type { Client } from "../api/client.ts";
+import type { ClientRequest } from "../api/transport.ts";
 import { OBJECT_GAUGES, type ObjectGauge } from "./gauges.ts";
 import type { Page } from "./server.ts";
 
@@ -21,7 +22,7 @@ function labelsOf(object: KubeObject): Record<string, string> {
   return { namespace: namespaceOf(object), name: object.metadata.name };
 }
 
-function describe({ method, path }: Request): Record<string, string> {
+function describe({ method, path }: ClientRequest): Record<string, string> {
   const [, namespace = "", kind = "Unknown", name] = RESOURCE_PATH.exec(path) ?? [];
   const reading = path.includes("watch=true") ? "Watch" : "List";
   // Names come and go without end, and each would stay as a series.

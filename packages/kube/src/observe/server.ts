@@ -13,11 +13,11 @@ export interface Page {
   readonly contentType?: string;
 }
 
-/** Serves pages by path. Resolves, once it listens, with the function that closes it. */
-export async function serve(
-  { port, host = "127.0.0.1" }: Endpoint,
-  pages: Readonly<Record<string, () => Page | Promise<Page>>>,
-): Promise<() => void> {
+/** By path. */
+export type Pages = Readonly<Record<string, () => Page | Promise<Page>>>;
+
+/** Resolves, once it listens, with the function that closes it. */
+export async function serve({ port, host = "127.0.0.1" }: Endpoint, pages: Pages): Promise<() => void> {
   const byPath = new Map(Object.entries(pages));
   const server = createServer(async (request, response) => {
     const page = byPath.get(request.url?.split("?")[0] ?? "") ?? ((): Page => ({ status: 404, text: "not found\n" }));

@@ -1,6 +1,6 @@
 import { fillSecrets, type Measure, type MeasurementResult, type Reading } from "@rollstate/core/internal";
 import { z } from "zod";
-import { messageOf } from "../api/client.ts";
+import { messageOf } from "../support/errors.ts";
 import { concealed } from "./conceal.ts";
 import { datadogProvider } from "./datadog.ts";
 import { request, within } from "./http.ts";

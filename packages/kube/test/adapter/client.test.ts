@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { delimiter } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { connect } from "../../src/api/client.ts";
-import { loadContext } from "../../src/api/kubeconfig.ts";
+import { loadContext } from "../../src/auth/kubeconfig.ts";
 import { clientOf, folderOf, kubeconfigOf } from "./support.ts";
 
 const GET = { method: "GET", path: "/api" } as const;

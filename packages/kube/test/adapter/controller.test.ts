@@ -5,11 +5,11 @@ import { runController } from "@rollstate/kube";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { execute } from "../../../sim/src/cluster/api-server.ts";
 import { emptyCluster } from "../../../sim/src/cluster/cluster.ts";
-import { firstAbort } from "../../src/api/pause.ts";
+import { firstAbort } from "../../src/support/pause.ts";
 import { memoryLog } from "./support.ts";
 
 // So that no test waits ten seconds for the next look for a CRD.
-vi.mock("../../src/api/pause.ts", async (original) => {
+vi.mock("../../src/support/pause.ts", async (original) => {
   const real = await original();
   return { ...real, pause: (ms, signal) => real.pause(Math.min(ms, 500), signal) };
 });
@@ -72,8 +72,15 @@ function apiOf(...objects) {
 function run(api, parts, options = {}) {
   const stop = new AbortController();
   const log = memoryLog();
-  const reconciler = (plugins) => ({ ...createReconciler(plugins), ...parts });
-  const done = runController({ client: api, signal: stop.signal, election: false, log, reconciler, ...options });
+  const create = (plugins) => ({ ...createReconciler(plugins), ...parts });
+  const done = runController({
+    client: api,
+    signal: stop.signal,
+    lease: false,
+    log,
+    createReconciler: create,
+    ...options,
+  });
   const shutDown = () => Promise.resolve(stop.abort()).then(() => done);
   onTestFinished(shutDown);
   return { log, shutDown };

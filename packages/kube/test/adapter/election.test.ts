@@ -2,7 +2,7 @@ import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { Candidate } from "../../src/loop/election.ts";
 import { memoryLog } from "./support.ts";
 
-vi.mock("../../src/api/pause.ts", () => ({
+vi.mock("../../src/support/pause.ts", () => ({
   pause: (ms, signal) =>
     new Promise((resolve) => {
       signal.onabort = resolve;

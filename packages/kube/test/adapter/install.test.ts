@@ -1,4 +1,4 @@
-import { installManifests } from "@rollstate/kube";
+import { installManifests } from "@rollstate/kube/internal";
 import { expect, test } from "vitest";
 
 const rulesOf = (manifests, kind: string) =>

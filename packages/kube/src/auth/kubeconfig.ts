@@ -50,12 +50,11 @@ export interface KubeContext {
   readonly namespace: string;
 }
 
-export interface ConnectOptions {
+export interface ContextChoice {
   /** Unset, it is `KUBECONFIG`, then `~/.kube/config`, then the pod's service account. */
   readonly kubeconfig?: string;
+  /** Default: the current one. */
   readonly context?: string;
-  /** The name that `metadata.managedFields` records for writes. Default: `rollstate`. */
-  readonly fieldManager?: string;
 }
 
 /** The namespace that this process runs in, if it is a pod. */
@@ -98,7 +97,7 @@ async function readKubeconfig(file: string): Promise<z.infer<typeof kubeconfig>>
   return data;
 }
 
-function filesOf(options: ConnectOptions): readonly string[] {
+function filesOf(options: ContextChoice): readonly string[] {
   if (options.kubeconfig) return [options.kubeconfig];
   const listed = (process.env.KUBECONFIG ?? "").split(delimiter).filter(Boolean);
   if (listed.length === 0) return [join(homedir(), ".kube", "config")].filter(existsSync);
@@ -113,7 +112,7 @@ function named<T extends { name: string }>(what: string, name: string, lists: (T
 }
 
 /** Finds the context as kubectl does: of several files, the first to set a value wins. */
-export async function loadContext(options: ConnectOptions): Promise<KubeContext> {
+export async function loadContext(options: ContextChoice): Promise<KubeContext> {
   const files = await Promise.all(filesOf(options).map(readKubeconfig));
   if (files.length === 0 && !options.context) return inCluster();
   const all = <Field extends keyof (typeof files)[number]>(field: Field) => files.map((file) => file[field]);

@@ -6,12 +6,9 @@ export {
   type AnalysisRun,
   type AnalysisTemplate,
   evaluateCondition,
-  fillSecrets,
-  judge,
   type Measure,
   type MeasurementResult,
   type Reading,
-  type Verdict,
 } from "./analysis/index.ts";
 export { type Need, topicOf, topicsOf } from "./cluster/need.ts";
 export { type ClusterSnapshot, type Feedback, find, list, type Refusal, snapshotOf } from "./cluster/snapshot.ts";

@@ -1,16 +1,13 @@
-export { type ApiServer, createApiServer } from "./cluster/control-plane.ts";
 export { type Exploration, type ExploreOptions, explore } from "./explore/explore.ts";
 export type { Disturbance } from "./explore/moves.ts";
 export { builtInInvariants } from "./invariants/built-in.ts";
-export type { Invariant, RejectionContext, RestContext, WriteContext } from "./invariants/invariant.ts";
-export { approvalFor } from "./scenario/aftermath.ts";
-export { type Branch, branchOf, type Sighting } from "./scenario/branch.ts";
+export type { Breach, Invariant, RejectionContext, RestContext, WriteContext } from "./invariants/invariant.ts";
 export type { SimulateOptions } from "./scenario/recording.ts";
-export type { Checkpoint, Moment, Run, TraceEntry, Violation } from "./scenario/run.ts";
+export type { Checkpoint, Run, TraceEntry, Violation } from "./scenario/run.ts";
 export { type ParsedScenario, parseScenario, type Scenario, type ScenarioEvent } from "./scenario/scenario.ts";
 export { simulate } from "./scenario/simulate.ts";
-export { type Figures, nextImage, type Story, simulateUpdate, type UpdateRun } from "./scenario/story.ts";
-export { formatRun } from "./scenario/timeline.ts";
+export { type Story, simulateUpdate, type UpdateFigures, type UpdateRun } from "./scenario/story.ts";
+export { formatRun, type TimelineOptions } from "./scenario/timeline.ts";
 export {
   assertInvariants,
   assertNoViolation,

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { createApiServer } from "../src/index.ts";
+import { createApiServer } from "../src/internal.ts";
 
 const SETS = "/apis/apps/v1/namespaces/shop/replicasets";
 const ROLLOUTS = "/apis/argoproj.io/v1alpha1/namespaces/shop/rollouts";

@@ -157,7 +157,7 @@ export class Keys {
       1000 * Math.max(delaySeconds(view, "scaleDownDelaySeconds"), delaySeconds(view, "abortScaleDownDelaySeconds"));
     const timed = stepsOf(view)[view.step ?? 0]?.pause?.duration !== undefined && !view.aborted;
     let text = `${approved}${fullyPromoted}${warmReturn}${replicasPeak > view.replicas}${timed && nowMs - stepSinceMs}`;
-    for (const { name, result } of trials) text += name + result;
+    for (const { name, result, lost } of trials) text += name + result + lost;
     for (const { name, size } of view.revisions) {
       const sinceMs = drainedMs.get(name);
       const drained = sinceMs === undefined ? "" : Math.min(delayMs, nowMs - sinceMs);

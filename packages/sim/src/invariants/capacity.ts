@@ -1,7 +1,7 @@
 // Safety: enough pods, where the traffic goes.
 import { sumOf } from "../cluster/maps.ts";
 import type { Entry, Revision, Split, View } from "../view/view.ts";
-import type { Breach, Invariant, WriteContext } from "./invariant.ts";
+import type { Breach, BuiltInInvariant, WriteEvidence } from "./invariant.ts";
 import {
   canaryOf,
   chosenCanarySize,
@@ -16,14 +16,14 @@ import {
 } from "./terms.ts";
 
 /** Each split after a write, with what it was before. A new route takes its requests from the first. */
-function splitChanges({ before, after }: WriteContext): { was: Split | undefined; is: Split }[] {
+function splitChanges({ before, after }: WriteEvidence): { was: Split | undefined; is: Split }[] {
   return after.splits.map((is) => ({
     is,
     was: before.splits.find(({ name }) => name === is.name) ?? before.splits[0],
   }));
 }
 
-export const stableCoversCanary: Invariant = {
+export const stableCoversCanary: BuiltInInvariant = {
   id: "stable-covers-canary",
   afterWrite({ before, after, action }) {
     // A restart has to take pods away. `pod-budget` says how many.
@@ -38,14 +38,14 @@ const deadShare = (split: Split | undefined): number =>
   sumOf(split?.entries ?? [], (entry) => (isDead(entry) ? entry.share : 0));
 
 /** A ReplicaSet of one pod cannot be restarted without a gap. */
-function evictsOnlyPod({ action, after }: WriteContext): boolean {
+function evictsOnlyPod({ action, after }: WriteEvidence): boolean {
   const { type, target } = action;
   return (
     type === "EvictPod" && after.revisions.some(({ name, size }) => size === 1 && target.name.startsWith(`${name}-`))
   );
 }
 
-export const noBlackhole: Invariant = {
+export const noBlackhole: BuiltInInvariant = {
   id: "no-blackhole",
   afterWrite(context) {
     const { before, after } = context;
@@ -79,7 +79,7 @@ function shareIn(split: Split | undefined, workload: string): number {
 }
 
 /** `gains` says whether the write gives that ReplicaSet more of the traffic. */
-function excusedNeed({ before, after, history }: WriteContext, need: number, name: string, gains: boolean): number {
+function excusedNeed({ before, after, history }: WriteEvidence, need: number, name: string, gains: boolean): number {
   const revision = before.revisions.find((each) => each.name === name);
   if (revision?.role === "experiment") return Math.min(need, revision.size);
   const chosen = revision?.role === "new" && !before.aborted ? chosenCanarySize(before) : undefined;
@@ -88,7 +88,7 @@ function excusedNeed({ before, after, history }: WriteContext, need: number, nam
   return enoughOf(after, Math.min(need, chosen ?? need)) - (wayBack ? Math.max(1, maxUnavailable(after)) : 0);
 }
 
-export const capacityFollowsTraffic: Invariant = {
+export const capacityFollowsTraffic: BuiltInInvariant = {
   id: "capacity-follows-traffic",
   afterWrite(context) {
     const { before, after, action } = context;
@@ -106,7 +106,7 @@ export const capacityFollowsTraffic: Invariant = {
 };
 
 /** How long a revision that lost its traffic is owed its pods, if it shrinks to `size`. */
-function owedSeconds({ before, history }: WriteContext, { name, role }: Revision, size: number): number {
+function owedSeconds({ before, history }: WriteEvidence, { name, role }: Revision, size: number): number {
   const { replicas, aborted, revisions } = before;
   if (canaryOf(before)?.dynamicStableScale || size >= replicas) return 0;
   if (role === "new") {
@@ -118,7 +118,7 @@ function owedSeconds({ before, history }: WriteContext, { name, role }: Revision
   return history.stables.includes(name) && !overLimit ? delaySeconds(before, "scaleDownDelaySeconds") : 0;
 }
 
-export const drainBeforeScaleDown: Invariant = {
+export const drainBeforeScaleDown: BuiltInInvariant = {
   id: "drain-before-scale-down",
   afterWrite(context) {
     const { before, after, history, nowMs } = context;
@@ -133,12 +133,12 @@ export const drainBeforeScaleDown: Invariant = {
   },
 };
 
-function evictionBreach({ before, after }: WriteContext): Breach {
+function evictionBreach({ before, after }: WriteEvidence): Breach {
   const floor = after.replicas - Math.max(1, maxUnavailable(after));
   return after.ready < Math.min(before.ready, floor) && `an eviction left ${after.ready} pods ready, below ${floor}`;
 }
 
-export const podBudget: Invariant = {
+export const podBudget: BuiltInInvariant = {
   id: "pod-budget",
   afterWrite(context) {
     const { before, after, action } = context;

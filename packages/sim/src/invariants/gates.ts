@@ -3,7 +3,7 @@ import type { CanaryStep } from "@rollstate/core";
 import { parsePauseDuration } from "@rollstate/core/internal";
 import type { View } from "../view/view.ts";
 import { type Attempt, attemptOf, reshapes, shapeOf, startsOver } from "./history.ts";
-import type { Breach, Invariant, WriteContext } from "./invariant.ts";
+import type { Breach, BuiltInInvariant, WriteEvidence } from "./invariant.ts";
 import {
   blueGreenOf,
   changesOf,
@@ -58,8 +58,8 @@ function stepBreach(gates: Gates, step: CanaryStep | undefined, index: number, i
 
 function haltBreach({ view, attempt }: Gates): Breach {
   if (view.rollout.spec.paused) return "the Rollout is paused";
-  const background = attempt.trials.findLast(({ purpose }) => purpose === "Background")?.result;
-  return (background === "Failed" || background === "Error") && `the background analysis is ${background}`;
+  const { result, lost } = attempt.trials.findLast(({ purpose }) => purpose === "Background") ?? {};
+  return !lost && (result === "Failed" || result === "Error") && `the background analysis is ${result}`;
 }
 
 function switchBreach(gates: Gates): Breach {
@@ -121,7 +121,7 @@ function withTemplateOf(before: View, after: View): View {
   return { ...before, revisions, rollout: { ...before.rollout, status: { ...before.rollout.status, currentPodHash } } };
 }
 
-export const gatesHold: Invariant = {
+export const gatesHold: BuiltInInvariant = {
   id: "gates-hold",
   afterWrite({ before, after, history, nowMs, action }) {
     // An abort has already put the step back, so any step that a retry starts from is one a person skipped to.
@@ -137,14 +137,14 @@ export const gatesHold: Invariant = {
   },
 };
 
-function comesBack(context: WriteContext): boolean {
+function comesBack(context: WriteEvidence): boolean {
   const { before, after, history, nowMs } = context;
   if (!history.shapes?.length || !reshapes(context)) return false;
   const shape = shapeOf(after, nowMs);
   return history.shapes.includes(shape) && shape !== shapeOf(before, nowMs);
 }
 
-export const oneDirection: Invariant = {
+export const oneDirection: BuiltInInvariant = {
   id: "one-direction",
   afterWrite(context) {
     const { before, after } = context;

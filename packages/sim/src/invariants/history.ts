@@ -5,7 +5,7 @@ import { addressOfObject, findObject } from "../cluster/cluster.ts";
 import { withEntry, without } from "../cluster/maps.ts";
 import { field, text } from "../view/fields.ts";
 import { isOwn, type View } from "../view/view.ts";
-import type { WriteContext } from "./invariant.ts";
+import type { WriteEvidence } from "./invariant.ts";
 import { newestOf } from "./terms.ts";
 
 /** An AnalysisRun or Experiment that the Rollout started in this attempt. */
@@ -16,6 +16,8 @@ export interface Trial {
   readonly purpose: string;
   /** Its phase. `Cancelled` if it was stopped or deleted before its verdict. */
   readonly result: string;
+  /** Someone else deleted it, perhaps before the controller saw its verdict. */
+  readonly lost?: boolean;
 }
 
 /** Begins when status records a new template, new steps or a retry. */
@@ -134,7 +136,12 @@ export function rememberOutside(history: History, before: View, after: View, now
   // Two promotes in a row pass two gates, even if the controller acts on neither before the second.
   const unanswered = before.step === after.step || before.rollout.status?.controllerPause === true;
   const approves = clears || (history.attempt.approved && unanswered && !beginsAttempt(before, after));
-  return { ...next, shapes: undefined, attempt: approves ? { ...next.attempt, approved: true } : next.attempt };
+  const trials = next.attempt.trials.map((trial) => {
+    const isIn = ({ objects }: View): boolean => findObject(objects, trial.kind, trial.name) !== undefined;
+    return isIn(before) && !isIn(after) ? { ...trial, lost: true } : trial;
+  });
+  const attempt = { ...next.attempt, trials, approved: approves || next.attempt.approved };
+  return { ...next, shapes: undefined, attempt };
 }
 
 /** After pods start, or a late watch event or a read brings news: to the controller, its inputs have changed. */
@@ -167,7 +174,7 @@ export function purposeOf(trial: KubeObject, { ownStep }: History): string {
 }
 
 /** The AnalysisRun or Experiment that this write starts for the Rollout, if it starts one. */
-export function startedTrial({ action, subject }: WriteContext): KubeObject | undefined {
+export function startedTrial({ action, subject }: WriteEvidence): KubeObject | undefined {
   const starts = action.type === "CreateAnalysisRun" || action.type === "CreateExperiment";
   return starts && subject.kind === "Rollout" ? action.object : undefined;
 }
@@ -181,12 +188,12 @@ function stageChanged(before: View, after: View): boolean {
 }
 
 /** Whether the write can have changed a size or a selector. */
-export function reshapes({ action }: WriteContext): boolean {
+export function reshapes({ action }: WriteEvidence): boolean {
   return action.type !== "UpdateStatus";
 }
 
 /** After a write of the controller's, which stored `change`. */
-export function rememberWrite(context: WriteContext, change: CacheEntry): History {
+export function rememberWrite(context: WriteEvidence, change: CacheEntry): History {
   const { history, before, after, action, nowMs } = context;
   const next = observed(history, before, after, nowMs);
   let { attempt, drainedMs, shapes } = next;

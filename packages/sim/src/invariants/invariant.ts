@@ -10,9 +10,12 @@ export interface WriteContext {
   /** The object whose pass made the write. */
   readonly subject: KubeObject;
   readonly nowMs: number;
-  /** What happened before it that no object shows. */
+}
+
+/** What the built-in invariants are also told. */
+export interface WriteEvidence extends WriteContext {
+  /** What happened before the write that no object shows. */
   readonly history: History;
-  /** The scenario's. */
   readonly manifests: readonly KubeObject[];
 }
 
@@ -50,4 +53,8 @@ export interface Invariant {
   afterRejection?(context: RejectionContext): Breach;
   /** Liveness. */
   atRest?(context: RestContext): Breach;
+}
+
+export interface BuiltInInvariant extends Invariant {
+  afterWrite?(context: WriteEvidence): Breach;
 }

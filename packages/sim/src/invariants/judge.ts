@@ -10,7 +10,7 @@ import { text } from "../view/fields.ts";
 import { look, rolloutAmong, type View } from "../view/view.ts";
 import { presentView, type Session } from "../world/world.ts";
 import { type History, rememberWrite } from "./history.ts";
-import type { WriteContext } from "./invariant.ts";
+import type { WriteEvidence } from "./invariant.ts";
 
 interface Decision {
   readonly subject: KubeObject;
@@ -52,7 +52,7 @@ export function judgeWrite(session: Session, decision: Decision, before: { clust
   const { subject, action, cache } = decision;
   const { nowMs } = cluster;
   const after = presentView(session);
-  const truth: WriteContext = {
+  const truth: WriteEvidence = {
     before: before.view,
     after,
     action,
@@ -62,7 +62,7 @@ export function judgeWrite(session: Session, decision: Decision, before: { clust
     manifests: setup.manifests,
   };
   world.history = rememberWrite(truth, cluster.changes.at(-1) as CacheEntry);
-  let seen: WriteContext | undefined;
+  let seen: WriteEvidence | undefined;
   for (const invariant of setup.invariants) {
     const breach = invariant.afterWrite?.(truth);
     if (!breach) continue;

@@ -6,7 +6,7 @@ import { text } from "../view/fields.ts";
 import { wantedImage } from "../view/template.ts";
 import { isOwn, type Revision, type View } from "../view/view.ts";
 import { resultOf, startsOver } from "./history.ts";
-import type { Breach, Invariant, RestContext } from "./invariant.ts";
+import type { Breach, BuiltInInvariant, RestContext } from "./invariant.ts";
 import {
   blueGreenOf,
   delaySeconds,
@@ -71,7 +71,7 @@ function leftover(view: View): Breach {
   return trial && `${trial.kind} ${trial.metadata.name} is still running`;
 }
 
-export const settles: Invariant = {
+export const settles: BuiltInInvariant = {
   id: "settles",
   atRest(context) {
     const { view, refused, explanation } = context;
@@ -100,7 +100,7 @@ export const settles: Invariant = {
   },
 };
 
-export const goesQuiet: Invariant = {
+export const goesQuiet: BuiltInInvariant = {
   id: "goes-quiet",
   atRest({ actions, refused, nowMs }) {
     if (refused.length > 0) return undefined;
@@ -135,7 +135,7 @@ function deadlineBreach(view: View): Breach {
   return view.phase !== "Degraded" && "the progress deadline never took effect";
 }
 
-export const escapes: Invariant = {
+export const escapes: BuiltInInvariant = {
   id: "escapes",
   afterWrite({ before, after }) {
     const { promoteFull, abortedAt } = before.rollout.status ?? {};

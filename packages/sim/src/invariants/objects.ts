@@ -5,7 +5,7 @@ import { findObject } from "../cluster/cluster.ts";
 import { items, labels, parsedJson, text } from "../view/fields.ts";
 import { isOwn, type View } from "../view/view.ts";
 import { beginsAttempt, purposeOf, resultOf, startedTrial } from "./history.ts";
-import type { Breach, Invariant, WriteContext } from "./invariant.ts";
+import type { Breach, BuiltInInvariant, WriteEvidence } from "./invariant.ts";
 import { isPromoted } from "./terms.ts";
 
 /** A ReplicaSet's template, without what the controller adds to it. */
@@ -20,7 +20,7 @@ function bareTemplate({ metadata, spec: { template } }: ReplicaSet): PodTemplate
   return { metadata: { labels: given("labels"), annotations: given("annotations") }, spec };
 }
 
-function twinBreach({ action, after }: WriteContext): Breach {
+function twinBreach({ action, after }: WriteEvidence): Breach {
   const own = after.revisions.filter(isOwn);
   const created = action.type === "CreateReplicaSet" && own.find(({ name }) => name === action.target.name);
   if (!created) return undefined;
@@ -40,7 +40,7 @@ function namedInStatus({ rollout: { status } }: View): (string | undefined)[] {
   ];
 }
 
-function startBreach(context: WriteContext): Breach {
+function startBreach(context: WriteEvidence): Breach {
   const { before, history } = context;
   const trial = startedTrial(context);
   if (!trial) return undefined;
@@ -50,11 +50,11 @@ function startBreach(context: WriteContext): Breach {
   const purpose = purposeOf(trial, history);
   const earlier = history.attempt.trials.findLast((each) => each.purpose === purpose);
   // A run that someone else stopped or deleted proves nothing, and a person may ask again after Inconclusive.
-  const replaceable = !earlier || earlier.result === "Inconclusive" || earlier.result === "Cancelled";
+  const replaceable = !earlier || earlier.lost || earlier.result === "Inconclusive" || earlier.result === "Cancelled";
   return !replaceable && `${kind} ${metadata.name} was started although ${earlier.name} is for the same step`;
 }
 
-function forgettingBreach({ before, after, action, history }: WriteContext): Breach {
+function forgettingBreach({ before, after, action, history }: WriteEvidence): Breach {
   if (action.target.kind !== "Rollout" || before.step !== after.step || beginsAttempt(before, after)) return undefined;
   if (after.aborted || isPromoted(after) || history.attempt.fullyPromoted) return undefined;
   const [was, is] = [namedInStatus(before), namedInStatus(after)];
@@ -75,7 +75,7 @@ function descendsFrom(object: KubeObject, ancestor: KubeObject, objects: readonl
 /** Kinds that a Rollout reaches only by owning or naming them. Router objects may be found through one another. */
 const DIRECT_KINDS = ["Service", "Deployment", "ConfigMap", "Secret", "Pod", "Experiment", "AnalysisRun", "Job"];
 
-function trespassBreach({ before, action, subject }: WriteContext): Breach {
+function trespassBreach({ before, action, subject }: WriteEvidence): Breach {
   const { kind, name } = action.target;
   const object = findObject(before.objects, kind, name);
   if (!object || object.metadata.uid === subject.metadata.uid || descendsFrom(object, subject, before.objects)) {
@@ -94,7 +94,7 @@ function trespassBreach({ before, action, subject }: WriteContext): Breach {
 }
 
 /** An Experiment that gives up over a name which its predecessor is about to free. */
-function impatienceBreach({ before, action, subject }: WriteContext): Breach {
+function impatienceBreach({ before, action, subject }: WriteEvidence): Breach {
   if (subject.kind !== "Experiment" || action.type !== "UpdateStatus") return undefined;
   if (text(action.status, "phase") !== "Error" || text(subject, "status", "phase") === "Error") return undefined;
   const held = items(subject, "spec", "templates")
@@ -106,7 +106,7 @@ function impatienceBreach({ before, action, subject }: WriteContext): Breach {
   return held && `${subject.metadata.name} went to Error instead of waiting for the Service ${held.metadata.name}`;
 }
 
-export const oneObjectPerPurpose: Invariant = {
+export const oneObjectPerPurpose: BuiltInInvariant = {
   id: "one-object-per-purpose",
   afterWrite: (context) =>
     twinBreach(context) ||

@@ -5,10 +5,10 @@ import { sumOf } from "../cluster/maps.ts";
 import { wantedImage } from "../view/template.ts";
 import type { View } from "../view/view.ts";
 import { beginsAttempt, startsOver } from "./history.ts";
-import type { Breach, Invariant, WriteContext } from "./invariant.ts";
+import type { Breach, BuiltInInvariant, WriteEvidence } from "./invariant.ts";
 import { deadlineSeconds, enoughOf, inRollbackWindow, isPromoted, newestOf, totalWeight } from "./terms.ts";
 
-function weightsBreach({ before, after }: WriteContext): Breach {
+function weightsBreach({ before, after }: WriteEvidence): Breach {
   for (const { name, weights } of after.splits) {
     const was = before.splits.find((split) => split.name === name)?.weights ?? [];
     if (sameJson(was, weights)) continue;
@@ -43,7 +43,7 @@ function lostField(given: unknown, was: unknown, is: unknown): string | undefine
   return undefined;
 }
 
-function fieldsBreach({ before, after, action, manifests }: WriteContext): Breach {
+function fieldsBreach({ before, after, action, manifests }: WriteEvidence): Breach {
   const { kind, name } = action.target;
   const manifest = findObject(manifests, kind, name);
   if (!manifest || action.type === "UpdateStatus") return undefined;
@@ -54,7 +54,7 @@ function fieldsBreach({ before, after, action, manifests }: WriteContext): Breac
 const pauseCount = ({ rollout }: View): number =>
   rollout.status?.pauseConditions?.filter(({ reason }) => !reason.startsWith("Inconclusive")).length ?? 0;
 
-function commandBreach({ before, after, history }: WriteContext): Breach {
+function commandBreach({ before, after, history }: WriteEvidence): Breach {
   const [was, is] = [before.rollout.status, after.rollout.status];
 
   // Before a first deploy, as after a promotion, there is no update for a command to apply to.
@@ -77,7 +77,7 @@ function healthyBreach(view: View): Breach {
   return newest.ready < enoughOf(view, view.replicas) && `${newest.ready} of ${view.replicas} pods are ready`;
 }
 
-function claimBreach({ before, after, history, nowMs }: WriteContext): Breach {
+function claimBreach({ before, after, history, nowMs }: WriteEvidence): Breach {
   const { spec, status } = after.rollout;
   const unhealthy = after.phase === "Healthy" && before.phase !== "Healthy" && healthyBreach(after);
   if (unhealthy) return `the phase became Healthy although ${unhealthy}`;
@@ -94,7 +94,7 @@ function claimBreach({ before, after, history, nowMs }: WriteContext): Breach {
   return degrades && !after.aborted && !isInvalid && !overdue && "the phase became Degraded with no cause";
 }
 
-export const validAndTrue: Invariant = {
+export const validAndTrue: BuiltInInvariant = {
   id: "valid-and-true",
   afterWrite(context) {
     const { type, target } = context.action;

@@ -22,7 +22,7 @@ export interface Story {
   readonly failingAnalysis?: string;
 }
 
-export interface Figures {
+export interface UpdateFigures {
   /** From the deploy until the last change. People approve at once. */
   readonly durationMs: number;
   /** Experiments' pods included. */
@@ -34,7 +34,7 @@ export interface Figures {
 export interface UpdateRun extends Run {
   /** The index in `trace` of the deploy. What comes before is the first revision's start. */
   readonly deployIndex: number;
-  readonly figures: Figures;
+  readonly figures: UpdateFigures;
 }
 
 /** The same image with another tag: `web:v1` becomes `web:v2`, and `web` becomes `web:next`. */
@@ -71,7 +71,7 @@ function openingOf(story: Story, image: string, failing: readonly string[]): Sce
   ];
 }
 
-function figuresOf(update: readonly TraceEntry[]): Figures {
+function figuresOf(update: readonly TraceEntry[]): UpdateFigures {
   const changes = update.filter((entry) => entry.type !== "record");
   const views = changes.map((entry) => entry.view());
   const last = changes.findLast((entry) => entry.type !== "write" || entry.subject.kind !== "AnalysisRun");

@@ -38,16 +38,20 @@ export function findCounterexample(options: PropertyOptions = {}): Counterexampl
   return undefined;
 }
 
-/** Throws if the run broke an invariant, with its timeline and a scenario that replays it. */
-export function assertNoViolation(run: Run, origin = ""): void {
+function failIfViolated(run: Run, origin: string): void {
   const [first] = run.violations;
   if (!first) return;
   const replay = `To replay it, save this for \`rollstate simulate --scenario\`:\n${JSON.stringify(run.scenario)}`;
   throw new Error(`${first.invariant} is violated${origin}: ${first.message}\n\n${formatRun(run)}\n\n${replay}`);
 }
 
+/** Throws if the run broke an invariant, with its timeline and a scenario that replays it. */
+export function assertNoViolation(run: Run): void {
+  failIfViolated(run, "");
+}
+
 /** Throws at the first counterexample, so it works in any test runner. */
 export function assertInvariants(options: PropertyOptions = {}): void {
   const found = findCounterexample(options);
-  if (found) assertNoViolation(found.run, ` with seed ${found.seed}`);
+  if (found) failIfViolated(found.run, ` with seed ${found.seed}`);
 }

@@ -56,9 +56,13 @@ function background(view: View, attempt: Attempt): Verdict {
   return verdict.gate.state === "analysing" ? { ...verdict, gate: DONE } : verdict;
 }
 
-/** Promotion forgets which revision was stable, so the new ReplicaSet must be on record as replacing it first. */
+/**
+ * Promotion forgets which revision was stable, so the new ReplicaSet must be on record as replacing it first. It also
+ * starts the old one's delay, for which a deadline from an earlier retirement must not pass.
+ */
 function isOnRecord({ current, currentNumber, stable }: View): boolean {
-  return current.number === currentNumber && annotationOf(current, ANNOTATIONS.replaces) === tenureOf(stable);
+  const replaces = annotationOf(current, ANNOTATIONS.replaces) === tenureOf(stable);
+  return replaces && current.number === currentNumber && stable.deadlineMs === undefined;
 }
 
 /** The pause conditions for these gates. One whose time is up stays while a halt keeps the update from moving on. */

@@ -110,7 +110,10 @@ export async function runController(options: ControllerOptions): Promise<void> {
 
   const controllerNamespace = podNamespace() ?? DEFAULT_NAMESPACE;
   const measurer = createMeasurer({ providers, allowedHosts, controllerNamespace, readSecret: secretReader(client) });
-  const reconciler = (options.createReconciler ?? createReconciler)({ ...options.plugins, providers: measurer.names });
+  const reconciler = (options.createReconciler ?? createReconciler)({
+    ...options.plugins,
+    providers: measurer.providerNames,
+  });
   const { measure } = measurer;
   const settings = { client, log, reconciler, namespaces, instanceId, dryRun, concurrency, metrics, measure };
 

@@ -8,4 +8,12 @@ export type { ClientRequest, SendOptions } from "./api/transport.ts";
 export { type ControllerOptions, runController } from "./controller.ts";
 export type { Log } from "./observe/log.ts";
 export type { Endpoint } from "./observe/server.ts";
-export type { HttpReply, HttpRequest, MeasurementContext, MetricProvider } from "./providers/index.ts";
+export {
+  createMeasurer,
+  type HttpReply,
+  type HttpRequest,
+  type MeasurementContext,
+  type Measurer,
+  type MeasurerOptions,
+  type MetricProvider,
+} from "./providers/index.ts";

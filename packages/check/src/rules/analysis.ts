@@ -1,4 +1,4 @@
-import { judge } from "@rollstate/core";
+import { judgeReading } from "@rollstate/core/internal";
 import { valueAt } from "../manifests/manifest.ts";
 import type { Metric } from "./metrics.ts";
 import { hitIf, type Rule } from "./rule.ts";
@@ -33,7 +33,7 @@ function conditionBrokenByNoData({ query }: Metric): string | undefined {
   if (!results || hasFallback) return undefined;
   return (["successCondition", "failureCondition"] as const).find((field) => {
     const errs = (value: unknown): boolean =>
-      judge({ kind: "value", value }, { [field]: query[field] }, 0).kind === "error";
+      judgeReading({ kind: "value", value }, { [field]: query[field] }, 0).kind === "error";
     return errs(results.none) && !errs(results.some);
   });
 }

@@ -1,6 +1,5 @@
 // Which verdicts a metric's conditions can give, found by trying the values at which they can change.
-import { judge } from "@rollstate/core";
-import type { Conditions } from "@rollstate/core/internal";
+import { type Conditions, judgeReading } from "@rollstate/core/internal";
 
 /** No query gives more series. */
 const LIST_MAX = 10_000;
@@ -44,7 +43,7 @@ export function canFail(written: Conditions): boolean {
   const text = simplified(written[field]) ?? "";
   if (/\bnow\b/.test(text) || (/\bresult\b/.test(text) && !isComparison(text))) return true;
   const verdicts = probesFor(text)
-    .map((value) => judge({ kind: "value", value }, { [field]: text }, 0))
+    .map((value) => judgeReading({ kind: "value", value }, { [field]: text }, 0))
     .filter((judged) => judged.kind === "verdict");
   return verdicts.length === 0 || verdicts.some(({ verdict }) => verdict === "Failed");
 }

@@ -2,7 +2,7 @@ export * from "../resources/analysis.ts";
 export * from "../resources/analysis-providers.ts";
 export * from "./expr/index.ts";
 export { JOB_METRIC_ANNOTATION } from "./job.ts";
-export { judge } from "./judge.ts";
+export { judgeReading } from "./judge.ts";
 export type * from "./measure.ts";
 export { analysisRunNeeds, reconcileAnalysisRun } from "./reconcile.ts";
 export { type ArgumentSources, resolveRolloutArguments } from "./rollout-arguments.ts";

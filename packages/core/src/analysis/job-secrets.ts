@@ -15,8 +15,8 @@ export function canHoldSecretInJob(path: SecretText["path"]): boolean {
 export function jobConfigOf(query: Query): JobConfig {
   const refs: SecretKeyRef[] = [];
   const variable = (index: number): string => `ROLLSTATE_SECRET_${index}`;
-  const inConfig = query.secrets.filter(({ path }) => path[0] === "config");
-  const { config } = fillSecrets(query, inConfig, (ref) => {
+  const secrets = query.secrets.filter(({ path }) => path[0] === "config");
+  const { config } = fillSecrets({ ...query, secrets }, (ref) => {
     if (!refs.includes(ref)) refs.push(ref);
     return `$(${variable(refs.indexOf(ref))})`;
   });

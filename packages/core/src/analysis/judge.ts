@@ -3,14 +3,12 @@ import { compareText, isRecord } from "../support/json.ts";
 import { evaluateCondition } from "./expr/index.ts";
 import type { Conditions, Reading, Verdict } from "./measure.ts";
 
-export type Judged = Exclude<Reading, { kind: "value" }> & { readonly shown?: string };
+type Judged = Exclude<Reading, { kind: "value" }> & { readonly shown?: string };
 
 /** Like JSON with sorted keys, but with NaN and the infinities as Prometheus writes them. */
-export function showValue(value: unknown): string {
-  if (typeof value === "number")
-    return String(value)
-      .replace(/^Infinity/, "+Inf")
-      .replace("-Infinity", "-Inf");
+function showValue(value: unknown): string {
+  if (value === Infinity || value === -Infinity) return value > 0 ? "+Inf" : "-Inf";
+  if (typeof value === "number") return String(value);
   if (Array.isArray(value)) return `[${value.map(showValue).join(",")}]`;
   if (!isRecord(value)) return JSON.stringify(value) ?? "null";
   const keys = Object.keys(value).sort(compareText);
@@ -26,7 +24,7 @@ function verdictOn(value: unknown, { successCondition, failureCondition }: Condi
 }
 
 /** Applies a metric's conditions to a value. Other readings need no judging. */
-export function judge(reading: Reading, conditions: Conditions, nowMs: number): Judged {
+export function judgeReading(reading: Reading, conditions: Conditions, nowMs: number): Judged {
   if (reading.kind !== "value") return reading;
   let shown: string | undefined;
   try {

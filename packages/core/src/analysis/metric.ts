@@ -8,7 +8,7 @@ import { isRecord } from "../support/json.ts";
 import { formatTime, parseTime } from "../support/time.ts";
 import { type Conclusion, conclude, isFinal, MEASUREMENT_TERMINATED, nextOrdinal, record } from "./assess.ts";
 import { createJob, type Job, jobName, jobOutcome } from "./job.ts";
-import { judge } from "./judge.ts";
+import { judgeReading } from "./judge.ts";
 import type { MetricPlan } from "./plan.ts";
 
 const ERROR_RETRY_MS = 10_000;
@@ -56,7 +56,7 @@ function answerOfProvider(view: RunView, plan: MetricPlan, result: MetricResult)
   const id = measurementId(view, result);
   const answer = feedback.measurements?.find((candidate) => candidate.id === id);
   if (!answer) return undefined;
-  const judged = judge(answer, plan.query, nowMs);
+  const judged = judgeReading(answer, plan.query, nowMs);
   return {
     phase: judged.kind === "error" ? "Error" : judged.verdict,
     ...(judged.shown && { value: clip(judged.shown) }),

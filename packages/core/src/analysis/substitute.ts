@@ -1,7 +1,7 @@
 import type { AnalysisArgument, SecretKeyRef } from "../resources/analysis.ts";
 import type { Problem } from "../resources/problem.ts";
 import { isRecord } from "../support/json.ts";
-import type { SecretText } from "./measure.ts";
+import type { Query, SecretText } from "./measure.ts";
 
 export const MASK = "*****";
 /** A request body or a plugin's config is free JSON, which could outgrow the stack. */
@@ -10,7 +10,7 @@ const DEPTH_MAX = 100;
 type Path = Problem["path"];
 type Part = string | SecretKeyRef;
 
-export interface Substituted<T> {
+interface Substituted<T> {
   readonly value: T;
   readonly secrets: readonly SecretText[];
   readonly problems: readonly Problem[];
@@ -82,10 +82,10 @@ function replaceAt(holder: unknown, [key, ...rest]: Path, text: string): unknown
   return isRecord(holder) ? { ...holder, [key]: replaceAt(holder[key], rest, text) } : holder;
 }
 
-/** A copy of `holder` with what `reveal` gives for each secret in place of its mask. */
-export function fillSecrets<T>(holder: T, secrets: readonly SecretText[], reveal: (ref: SecretKeyRef) => string): T {
-  return secrets.reduce((filled, { path, parts }) => {
+/** A copy of the query with what `reveal` gives for each secret in place of its mask. */
+export function fillSecrets<T extends Query>(query: T, reveal: (ref: SecretKeyRef) => string): T {
+  return query.secrets.reduce((filled, { path, parts }) => {
     const text = parts.map((part) => (typeof part === "string" ? part : reveal(part))).join("");
     return replaceAt(filled, path, text) as T;
-  }, holder);
+  }, query);
 }

@@ -223,7 +223,7 @@ describe("arguments", () => {
       { args: [secret, { name: "path", value: "{{args.token}}" }] },
     ).nextMeasure();
     expect(measure.config.headers[0].value).toBe("Bearer *****");
-    expect(fillSecrets(measure, measure.secrets, ({ name, key }) => `<${name}/${key}>`).config).toEqual({
+    expect(fillSecrets(measure, ({ name, key }) => `<${name}/${key}>`).config).toEqual({
       url: "http://probe/{{args.token}}",
       headers: [{ key: "Authorization", value: "Bearer <api/token>" }],
     });

@@ -1,9 +1,8 @@
 import { type Authentication, parseJson } from "@rollstate/core/internal";
 import { z } from "zod";
+import { FORM, formEncode } from "./fields.ts";
 import type { HttpReply, HttpRequest, MeasurementContext } from "./provider.ts";
 import { isSuccess } from "./reply.ts";
-
-export const FORM = { "content-type": "application/x-www-form-urlencoded" };
 
 type Transport = Pick<HttpRequest, "timeoutMs" | "insecure">;
 type OAuth2 = NonNullable<Authentication["oauth2"]>;
@@ -15,10 +14,6 @@ function basic(user: string, password: string, context: MeasurementContext): str
   context.conceal(password);
   context.conceal(credentials);
   return `Basic ${credentials}`;
-}
-
-function formEncode(text: string): string {
-  return new URLSearchParams({ "": text }).toString().slice(1);
 }
 
 /** The client credentials grant of RFC 6749, section 4.4. */

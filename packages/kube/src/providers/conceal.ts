@@ -1,13 +1,15 @@
-import { judge, MASK, type Measure, type Reading } from "@rollstate/core/internal";
+import { judgeReading, MASK, type Measure, type Reading } from "@rollstate/core/internal";
+import { formEncode } from "./fields.ts";
 
 /** The ways in which a server, or an error about a request, is likely to repeat a secret. */
 function spellings(secret: string): string[] {
   const bytes = Buffer.from(secret);
-  const form = new URLSearchParams({ "": secret }).toString().slice(1);
   return [
     secret,
     JSON.stringify(secret).slice(1, -1),
-    form,
+    formEncode(secret),
+    // As a URL's host name.
+    secret.toLowerCase(),
     encodeURIComponent(bytes.toString()),
     encodeURI(bytes.toString()),
     bytes.toString("base64"),
@@ -30,7 +32,7 @@ export function concealed(reading: Reading, revealed: Measure, secrets: Readonly
   if (secrets.size === 0) return reading;
   const mask = maskerOf(secrets);
   const secretCondition = revealed.secrets.some(({ path }) => path[0] !== "config");
-  const judged = judge(reading, revealed, nowMs);
+  const judged = judgeReading(reading, revealed, nowMs);
   const shown = judged.shown && mask(judged.shown);
   if (reading.kind === "value" && !secretCondition && shown === judged.shown) return reading;
   if (judged.kind === "verdict") {

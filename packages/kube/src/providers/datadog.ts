@@ -1,9 +1,10 @@
 // https://docs.datadoghq.com/api/latest/metrics/: "query timeseries points" (v1) and "query scalar data" (v2).
-import { type DatadogConfig, datadogConfig, parseDuration } from "@rollstate/core/internal";
+import { type DatadogConfig, datadogConfig } from "@rollstate/core/internal";
 import { z } from "zod";
+import { endpoint, positiveDuration } from "./fields.ts";
 import { parseUrl } from "./http.ts";
 import type { HttpReply, HttpRequest, MeasurementContext, MetricProvider } from "./provider.ts";
-import { endpoint, readReply } from "./reply.ts";
+import { readReply } from "./reply.ts";
 
 const ADDRESS = "https://api.datadoghq.com";
 const SHARED_SECRET = "datadog";
@@ -106,12 +107,6 @@ async function credentialsOf(
   context.conceal(apiKey);
   context.conceal(appKey);
   return { address: address || ADDRESS, apiKey, appKey };
-}
-
-function positiveDuration(field: string, text: string): number {
-  const ms = parseDuration(text) ?? 0;
-  if (ms <= 0) throw new Error(`${field}: "${text}" is not a positive duration`);
-  return ms;
 }
 
 export function datadogProvider(environment: NodeJS.ProcessEnv): MetricProvider {

@@ -2,12 +2,13 @@
 import { request as httpRequest, type IncomingMessage } from "node:http";
 import { request as httpsRequest } from "node:https";
 import type { HttpReply, HttpRequest } from "./provider.ts";
+import { within } from "./within.ts";
 
 export const REPLY_BYTES_MAX = 4 * 1024 * 1024;
 const REDIRECTS_MAX = 5;
 const REDIRECTS = [301, 302, 303, 307, 308];
-/** A longer timer would fire at once. */
-const TIMER_MS_MAX = 2 ** 31 - 1;
+/** Node sends none, and many gateways refuse a request without one. */
+const USER_AGENT = { "user-agent": "rollstate" };
 
 interface Hop {
   readonly url: URL;
@@ -16,7 +17,7 @@ interface Hop {
   readonly body?: string | undefined;
 }
 
-export interface HttpLimits {
+interface HttpLimits {
   /** `host`, `host:port` or `*.suffix`, as the URL spells them. Without a list, every host is allowed. */
   readonly allowedHosts?: readonly string[] | undefined;
   readonly signal: AbortSignal;
@@ -39,33 +40,11 @@ export function isAllowed(url: URL, allowedHosts: readonly string[]): boolean {
   });
 }
 
-/** Runs `work` with a signal that also aborts after a time, and rejects then even if `work` pays it no heed. */
-export async function within<T>(
-  timeoutMs: number,
-  outer: AbortSignal,
-  work: (signal: AbortSignal) => Promise<T>,
-): Promise<T> {
-  outer.throwIfAborted();
-  const controller = new AbortController();
-  const cancel = (): void => controller.abort(outer.reason);
-  const expire = (): void => controller.abort(new Error(`no answer within ${timeoutMs / 1000}s`));
-  const aborted = new Promise<never>((_, reject) =>
-    controller.signal.addEventListener("abort", () => reject(controller.signal.reason)),
-  );
-  const timer = setTimeout(expire, Math.min(timeoutMs, TIMER_MS_MAX));
-  outer.addEventListener("abort", cancel);
-  try {
-    return await Promise.race([aborted, work(controller.signal)]);
-  } finally {
-    clearTimeout(timer);
-    outer.removeEventListener("abort", cancel);
-  }
-}
-
 function send({ url, method, headers, body }: Hop, insecure: boolean, signal: AbortSignal): Promise<IncomingMessage> {
   return new Promise((resolve, reject) => {
     // No pooling: measurements are far apart, and a connection that the server has closed meanwhile would be an Error.
-    const options = { method, headers, signal, agent: false, rejectUnauthorized: !insecure };
+    const connection = { signal, agent: false, rejectUnauthorized: !insecure };
+    const options = { ...connection, method, headers: { ...USER_AGENT, ...headers } };
     (url.protocol === "https:" ? httpsRequest : httpRequest)(url, options, resolve).on("error", reject).end(body);
   });
 }

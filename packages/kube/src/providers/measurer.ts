@@ -3,11 +3,12 @@ import { z } from "zod";
 import { messageOf } from "../support/errors.ts";
 import { concealed } from "./conceal.ts";
 import { datadogProvider } from "./datadog.ts";
-import { request, within } from "./http.ts";
+import { request } from "./http.ts";
 import { prometheusProvider } from "./prometheus.ts";
 import type { MeasurementContext, MetricProvider } from "./provider.ts";
 import { describeMismatch } from "./reply.ts";
 import { webProvider } from "./web.ts";
+import { within } from "./within.ts";
 
 const MEASUREMENT_MS_MAX = 600_000;
 
@@ -25,8 +26,8 @@ export interface MeasurerOptions {
 }
 
 export interface Measurer {
-  /** The providers that a Rollout may use, to tell the reconciler. */
-  readonly names: readonly string[];
+  /** For the `providers` of `createReconciler`, so that a Rollout which needs another is invalid. */
+  readonly providerNames: readonly string[];
   /** Never rejects: whatever goes wrong is a result of kind `error`. */
   measure(action: Measure, signal: AbortSignal): Promise<MeasurementResult>;
 }
@@ -59,7 +60,7 @@ async function withSecrets(action: Measure, context: MeasurementContext): Promis
   const refs = action.secrets.flatMap(({ parts }) => parts.filter((part) => typeof part !== "string"));
   const names = [...new Set(refs.map(({ name }) => name))];
   const found = await Promise.all(names.map((name) => context.readSecret(name, "run")));
-  return fillSecrets(action, action.secrets, ({ name, key }) => {
+  return fillSecrets(action, ({ name, key }) => {
     const data = found[names.indexOf(name)];
     if (!data) throw new Error(`Secret "${name}" not found`);
     const value = Object.hasOwn(data, key) ? data[key] : undefined;
@@ -69,6 +70,7 @@ async function withSecrets(action: Measure, context: MeasurementContext): Promis
   });
 }
 
+/** Answers `Measure` actions with the built-in providers and your own. No result holds a secret. */
 export function createMeasurer(options: MeasurerOptions): Measurer {
   const { allowedHosts, controllerNamespace, environment = process.env } = options;
   const all = [...builtInProviders(environment), ...(options.providers ?? [])];
@@ -95,5 +97,5 @@ export function createMeasurer(options: MeasurerOptions): Measurer {
     return { ...reading, id: action.id, startedAt: new Date(nowMs).toISOString() };
   }
 
-  return { names: [...new Set([...builtInProviderNames, ...providers.keys()])], measure };
+  return { providerNames: [...new Set([...builtInProviderNames, ...providers.keys()])], measure };
 }

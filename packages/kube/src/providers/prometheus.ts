@@ -1,18 +1,12 @@
 // https://prometheus.io/docs/prometheus/latest/querying/api/
-import {
-  evaluateTime,
-  messageOf,
-  type PrometheusConfig,
-  parseDuration,
-  parseJson,
-  prometheusConfig,
-} from "@rollstate/core/internal";
+import { evaluateTime, messageOf, type PrometheusConfig, parseJson, prometheusConfig } from "@rollstate/core/internal";
 import { match } from "ts-pattern";
 import { z } from "zod";
-import { FORM, headersFor } from "./authentication.ts";
+import { headersFor } from "./authentication.ts";
+import { endpoint, FORM, positiveDuration } from "./fields.ts";
 import { parseUrl } from "./http.ts";
 import type { HttpReply, MetricProvider } from "./provider.ts";
-import { endpoint, readReply } from "./reply.ts";
+import { readReply } from "./reply.ts";
 
 const TIMEOUT_SECONDS = 30;
 const ADDRESS_VARIABLE = "ARGO_ROLLOUTS_PROMETHEUS_ADDRESS";
@@ -27,14 +21,22 @@ const failure = z.object({ status: z.literal("error"), errorType: z.string().def
 // A native histogram has no `value`, and must not pass for a series without samples.
 const histogram = z.never({ error: "a native histogram is no number: use histogram_quantile or the like" }).optional();
 
+/** Some versions of Prometheus, and servers that imitate it, write an empty list as null. */
+function listOf<T>(item: z.ZodType<T>): z.ZodType<T[]> {
+  return z
+    .array(item)
+    .nullable()
+    .transform((items) => items ?? []);
+}
+
 const success = z.object({
   status: z.literal("success"),
   data: z.discriminatedUnion("resultType", [
     z.object({ resultType: z.literal("scalar"), result: sample }),
-    z.object({ resultType: z.literal("vector"), result: z.array(z.object({ histogram, value: sample })) }),
+    z.object({ resultType: z.literal("vector"), result: listOf(z.object({ histogram, value: sample })) }),
     z.object({
       resultType: z.literal("matrix"),
-      result: z.array(z.object({ histograms: histogram, values: z.array(sample) })),
+      result: listOf(z.object({ histograms: histogram, values: listOf(sample) })),
     }),
   ]),
 });
@@ -57,8 +59,7 @@ function rangeOf(range: NonNullable<PrometheusConfig["rangeQuery"]>, nowMs: numb
       throw new Error(`rangeQuery.${field}: ${messageOf(error)}`);
     }
   };
-  const stepMs = parseDuration(range.step ?? "") ?? 0;
-  if (stepMs <= 0) throw new Error(`rangeQuery.step: "${range.step ?? ""}" is not a positive duration`);
+  const stepMs = positiveDuration("rangeQuery.step", range.step ?? "");
   return { start: seconds("start"), end: seconds("end"), step: String(stepMs / 1000) };
 }
 

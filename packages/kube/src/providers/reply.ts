@@ -17,10 +17,3 @@ export function readReply<T>(source: string, schema: z.ZodType<T>, reply: HttpRe
   if (parsed.success) return parsed.data;
   throw new Error(`the answer is not one of ${source}: ${describeMismatch(parsed.error)}`);
 }
-
-/** The server's address, which may have a path of its own, followed by an API's path. */
-export function endpoint(address: URL, path: string): URL {
-  const url = new URL(address);
-  url.pathname = url.pathname.replace(/\/+$/, "") + path;
-  return url;
-}

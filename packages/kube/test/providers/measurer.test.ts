@@ -18,7 +18,7 @@ describe("redirects", () => {
       path: "/moved",
       headers: { "x-key": TOKEN, authorization: expect.any(String) },
     });
-    expect(Object.keys(other.requests[0].headers).sort()).toEqual(["connection", "host"]);
+    expect(Object.keys(other.requests[0].headers).sort()).toEqual(["connection", "host", "user-agent"]);
   });
 
   test("never carry a body to another origin", async () => {
@@ -32,6 +32,13 @@ describe("redirects", () => {
     const { url } = await serve(() => redirect("/"));
     expect(await measure({ web: { url } })).toEqual(error("more than 5 redirects"));
   });
+});
+
+test("a request names its sender, unless the metric does", async () => {
+  const { url, requests } = await serve(() => OK);
+  await measure({ web: { url } });
+  await measure({ web: { url, headers: [{ key: "User-Agent", value: "probe" }] } });
+  expect(requests.map(({ headers }) => headers["user-agent"])).toEqual(["rollstate", "probe"]);
 });
 
 describe("allowed hosts", () => {
@@ -101,6 +108,13 @@ describe("secrets", () => {
     });
   });
 
+  test("one in a host name is masked, although a URL puts that in lower case", async () => {
+    const options = { secrets: { "shop/api": { token: "TenantKey" } }, allowedHosts: [] };
+    expect(await measure({ web: { url: "http://{{args.token}}.localhost" } }, options)).toEqual(
+      error("*****.localhost is not an allowed host"),
+    );
+  });
+
   test("a condition can use one, and its errors quote no piece of it", async () => {
     const { url } = await serve(() => ({ body: 5 }));
     const judged = (token) =>
@@ -128,8 +142,8 @@ describe("a user's provider", () => {
     measure(plugin, { providers: [{ name: "acme/probe", measure: measureWith, ...fields }] });
 
   test("is listed, and gets its config with secrets filled in", async () => {
-    const { names } = createMeasurer({ providers: [{ name: "acme/probe" }, { name: "web" }] });
-    expect(names).toEqual(["prometheus", "web", "datadog", "job", "acme/probe"]);
+    const { providerNames } = createMeasurer({ providers: [{ name: "acme/probe" }, { name: "web" }] });
+    expect(providerNames).toEqual(["prometheus", "web", "datadog", "job", "acme/probe"]);
     const reading = await using(async ({ key }, { namespace }) => ({
       kind: "value",
       value: [key === TOKEN, namespace],

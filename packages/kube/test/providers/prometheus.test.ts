@@ -7,6 +7,8 @@ const ONE = data("scalar", [1, "1"]);
 test.each([
   [data("scalar", [1.5, "2e-3"]), 0.002],
   [data("vector", []), []],
+  [data("vector", null), []],
+  [data("matrix", null), []],
   [
     data(
       "vector",

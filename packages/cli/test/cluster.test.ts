@@ -1,11 +1,10 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { Command } from "commander";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { parseAllDocuments } from "yaml";
+import { folderOf, kubeconfigOf, serverOf } from "../../kube/test/adapter/support.ts";
 import { registerClusterCommands } from "../src/cluster/commands.ts";
-import { standingOf } from "../src/cluster/status.ts";
+import { standingOf } from "../src/cluster/standing.ts";
+import { status } from "../src/cluster/status.ts";
 
 async function rollstate(...args: string[]): Promise<string> {
   const program = new Command().exitOverride().configureOutput({ writeErr() {} });
@@ -20,10 +19,7 @@ async function rollstate(...args: string[]): Promise<string> {
 }
 
 function dumpOf(...items: object[]): string {
-  const folder = mkdtempSync(join(tmpdir(), "rollstate-test-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  writeFileSync(join(folder, "dump.json"), JSON.stringify({ apiVersion: "v1", kind: "List", items }));
-  return join(folder, "dump.json");
+  return folderOf({ "dump.json": { apiVersion: "v1", kind: "List", items } })("dump.json");
 }
 
 function rollout(name: string, canary: object = {}, annotations: object = {}) {
@@ -57,7 +53,149 @@ describe("status", () => {
   });
 });
 
+describe("status --timeout", () => {
+  const inPhase = (phase: string) => ({ ...rollout("web"), status: { observedGeneration: "2", phase } });
+
+  /** The first read finds a paused Rollout. `later` answers all that follows. */
+  async function statusOf(later, timeout = "200ms", user = {}) {
+    const { url, requests } = await serverOf((request, response) =>
+      requests.length === 1 ? [200, inPhase("Paused")] : later(request, response),
+    );
+    const writes = [process.stdout, process.stderr].map((stream) => vi.spyOn(stream, "write").mockReturnValue(true));
+    onTestFinished(() => {
+      for (const write of writes) write.mockRestore();
+    });
+    return status("web", { kubeconfig: folderOf({ config: kubeconfigOf(url, user) })("config"), watch: true, timeout });
+  }
+
+  test.for([
+    ["Paused", 3],
+    ["Healthy", 0],
+    ["Degraded", 1],
+  ])("ends on a fresh read, even if the watch is silent: %s", async ([phase, exitCode]) => {
+    expect(await statusOf(({ path }) => path.endsWith("/web") && [200, inPhase(phase)])).toBe(exitCode);
+  });
+
+  test("follows the watch to the first final phase", async () => {
+    const change = (phase: string) => `${JSON.stringify({ type: "MODIFIED", object: inPhase(phase) })}\n`;
+    const later = ({ query }, response) => {
+      if (query.watch) return void response.write(["Progressing", "Degraded", "Healthy"].map(change).join(""));
+      return query.limit ? [200, { metadata: { resourceVersion: "1" }, items: [inPhase("Paused")] }] : [404, {}];
+    };
+    expect(await statusOf(later, "0")).toBe(1);
+  });
+
+  test.for([
+    ["goes down", (_, response) => void response.destroy(), "no answer from the API server"],
+    ["only fails", () => [503, { message: "shutting down" }], "shutting down"],
+    ["falls silent", () => {}, "no answer within 200ms"],
+  ])("cannot tell if the API server %s after the first read", async ([, later, message]) => {
+    await expect(statusOf(later)).rejects.toThrow(message);
+  });
+
+  test("cannot tell if the exec plugin hangs", async () => {
+    const exec = { command: process.execPath, args: ["-e", "setTimeout(() => {}, 50_000)"] };
+    await expect(statusOf(() => {}, "1ms", { exec })).rejects.toThrow(/no answer within 1ms.*exec plugin/);
+  });
+});
+
+/** Every path in some JSON, with the type found there. */
+function fieldsOf(value: unknown, path = ""): string[] {
+  if (Array.isArray(value)) return value.flatMap((item) => fieldsOf(item, `${path}[]`));
+  if (typeof value !== "object" || value === null) return [`${path}: ${value === null ? "null" : typeof value}`];
+  return Object.entries(value).flatMap(([key, item]) => fieldsOf(item, path ? `${path}.${key}` : key));
+}
+
 describe("explain --file", () => {
+  test("keeps its JSON fields, on which scripts depend", async () => {
+    const named = (apiVersion: string, kind: string, name: string, fields: object, metadata = {}) => ({
+      apiVersion,
+      kind,
+      metadata: { name, namespace: "shop", ...metadata },
+      ...fields,
+    });
+    const routing = { stableService: "stable", canaryService: "canary", trafficRouting: { smi: {} } };
+    const web = rollout("web", { ...routing, steps: [{ setWeight: 50 }, { pause: {} }] });
+    const replicaSet = (hash: string, revision: string, image: string, annotations = {}) => {
+      const labels = { app: "web", "rollouts-pod-template-hash": hash };
+      const containers = [{ ...web.spec.template.spec.containers[0], image }];
+      const spec = {
+        replicas: 2,
+        selector: { matchLabels: labels },
+        template: { metadata: { labels }, spec: { containers } },
+      };
+      const ownerReferences = [
+        { apiVersion: web.apiVersion, kind: "Rollout", name: "web", uid: "web", controller: true },
+      ];
+      const status = { replicas: 2, readyReplicas: 2, availableReplicas: 2 };
+      const metadata = {
+        labels,
+        ownerReferences,
+        annotations: { "rollout.argoproj.io/revision": revision, ...annotations },
+      };
+      return named("apps/v1", "ReplicaSet", `web-${hash}`, { spec, status }, metadata);
+    };
+    const analysing = (templateName: string) => ({ steps: [{ analysis: { templates: [{ templateName }] } }] });
+    const metrics = [
+      { name: "errors", successCondition: "result <", provider: { web: { url: "http://metrics.test" } } },
+    ];
+    const dump = dumpOf(
+      { ...web, status: { stableRS: "b" } },
+      replicaSet("a", "1", "web:old", { "scale-down-deadline": "2030-01-01T00:01:00Z" }),
+      replicaSet("b", "2", "web:v0"),
+      ...["stable", "canary"].map((name) =>
+        named("v1", "Service", name, { spec: { selector: { app: "web", "rollouts-pod-template-hash": "b" } } }),
+      ),
+      rollout("lacking", analysing("gone")),
+      rollout("misled", analysing("torn")),
+      named(web.apiVersion, "AnalysisTemplate", "torn", { spec: { metrics } }),
+    );
+
+    const printed = JSON.parse(
+      await rollstate("explain", "-f", dump, "--at", "2030-01-01T00:00:00Z", "--format", "json"),
+    );
+    expect(Object.keys(printed)).toEqual(["rollouts"]);
+    expect(printed.rollouts.map(({ warnings }) => warnings)).toEqual(Array(3).fill(expect.any(Array)));
+    const fields = printed.rollouts.flatMap(({ warnings: _, ...account }) => fieldsOf(account));
+    expect([...new Set(fields)].sort()).toMatchInlineSnapshot(`
+      [
+        "actions[].at: string",
+        "actions[].reason: string",
+        "actions[].target: string",
+        "actions[].type: string",
+        "deadlines[].replicaSet: string",
+        "deadlines[].state: string",
+        "deadlines[].until: string",
+        "message: string",
+        "name: string",
+        "namespace: string",
+        "phase: string",
+        "problems[].cause.message: string",
+        "problems[].cause.object.apiVersion: string",
+        "problems[].cause.object.kind: string",
+        "problems[].cause.object.name: string",
+        "problems[].cause.object.namespace: string",
+        "problems[].cause.path[]: number",
+        "problems[].cause.path[]: string",
+        "problems[].message: string",
+        "problems[].missing.apiVersion: string",
+        "problems[].missing.kind: string",
+        "problems[].missing.name: string",
+        "problems[].missing.namespace: string",
+        "problems[].path[]: number",
+        "problems[].path[]: string",
+        "state: string",
+        "step.index: number",
+        "step.state: string",
+        "switches[].name: string",
+        "switches[].state: string",
+        "waitingFor[].message: string",
+        "waitingFor[].on: string",
+        "waitingFor[].until: string",
+      ]
+    `);
+  });
+
   test("explains each Rollout, or the named one", async () => {
     const dump = dumpOf(rollout("web"), rollout("torn", { stableService: "gone" }));
     expect(await rollstate("explain", "-f", dump)).toMatch(
@@ -95,6 +233,7 @@ test.for([
   [["controller", "--leader-elect=maybe"], "true or false"],
   [["controller", "--metrics-port", "70000"], "from 0 to 65535"],
   [["controller", "--watch-namespace="], "not empty"],
+  [["controller", "--instance-id="], "not empty"],
   [["undo", "web", "--to-revision", "-1"], "whole number"],
   [["status", "web", "--timeout", "soon"], "not a duration"],
   [["explain"], "name a Rollout"],

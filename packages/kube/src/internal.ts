@@ -5,4 +5,3 @@ export { watch } from "./api/watch.ts";
 export { type InstallOptions, installManifests } from "./install/manifests.ts";
 export { createLog } from "./observe/log.ts";
 export { builtInProviderNames } from "./providers/index.ts";
-export { messageOf } from "./support/errors.ts";

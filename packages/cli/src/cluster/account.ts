@@ -2,7 +2,7 @@ import type { Action, Explanation, Rollout } from "@rollstate/core";
 import { formatProblems, namespaceOf } from "@rollstate/core/internal";
 import type { Paint } from "../terminal/style.ts";
 import { formatDuration } from "../terminal/text.ts";
-import { toneOf } from "./status.ts";
+import { toneOf } from "./standing.ts";
 
 interface NextAction extends Pick<Action, "type" | "reason"> {
   readonly target?: string;

@@ -18,9 +18,13 @@ function trueOrFalse(text: string): boolean {
 }
 
 /** An empty value, as from an unset shell variable, must not widen a limit to everything. */
-function repeated(value: string, values: readonly string[] = []): string[] {
+function notEmpty(value: string): string {
   if (value === "") throw new InvalidArgumentError("Give a value that is not empty.");
-  return [...values, value];
+  return value;
+}
+
+function repeated(value: string, values: readonly string[] = []): string[] {
+  return [...values, notEmpty(value)];
 }
 
 function connecting(command: Command): Command {
@@ -32,7 +36,7 @@ function connecting(command: Command): Command {
 function sharding(command: Command): Command {
   return command
     .option("--watch-namespace <name>", "manage only this namespace (repeatable)", repeated)
-    .option("--instance-id <id>", "manage only objects labelled with this controller instance id");
+    .option("--instance-id <id>", "manage only objects labelled with this controller instance id", notEmpty);
 }
 
 function rolloutCommand(program: Command, usage: string, description: string): Command {
@@ -93,7 +97,11 @@ function registerVerbs(program: Command): void {
 function registerQuestions(program: Command): void {
   rolloutCommand(program, "status <rollout>", "show a Rollout's phase, with an exit code for pipelines")
     .option("-w, --watch", "wait until it is Healthy or Degraded")
-    .addOption(new Option("--timeout <duration>", "stop waiting after this long, as in 10m").implies({ watch: true }))
+    .addOption(
+      new Option("--timeout <duration>", "stop waiting after this long, as in 10m; 0 for never").implies({
+        watch: true,
+      }),
+    )
     .addHelpText("after", "\nExit code: 0 Healthy, 1 Degraded, 2 could not tell, 3 not finished.")
     .action(async (name: string, flags: StatusFlags) => {
       process.exitCode = await (await import("./status.ts")).status(name, flags);

@@ -1,110 +1,106 @@
 import type { KubeObject, Rollout } from "@rollstate/core";
-import { KINDS, namespaceOf, parseDuration, refOf } from "@rollstate/core/internal";
+import { messageOf, namespaceOf, parseDuration, refOf, refTo, WORKLOAD_KINDS } from "@rollstate/core/internal";
 import { ApiError, type Client, readObject } from "@rollstate/kube";
 import { watch } from "@rollstate/kube/internal";
 import { EXIT } from "../exit.ts";
-import { paintFor, type Tone } from "../terminal/style.ts";
+import { paintFor } from "../terminal/style.ts";
 import { plain } from "../terminal/text.ts";
-import { type RolloutFlags, withRollout } from "./rollout.ts";
+import { type RolloutFlags, readRollout, withRollout } from "./rollout.ts";
+import { standingOf, toneOf } from "./standing.ts";
 
 const EXIT_UNFINISHED = 3;
-const TIMEOUT_MS_MAX = 2 ** 31 - 1;
-const WORKLOAD_KINDS = [KINDS.deployment, KINDS.replicaSet, KINDS.podTemplate];
 const EXIT_BY_PHASE = new Map<string, number>([
   ["Healthy", EXIT.ok],
   ["Degraded", EXIT.broken],
 ]);
+/** How long after the timeout a read may still end. */
+const LAST_READ_MS = 3000;
+/** A longer timer would fire at once. */
+const TIMER_MS_MAX = 2 ** 31 - 1;
 
 export interface StatusFlags extends RolloutFlags {
   readonly watch?: boolean;
   readonly timeout?: string;
 }
 
-export interface Standing {
-  readonly phase: string;
-  readonly message?: string;
+/** Prints a Rollout's standing, and gives the exit code if it is a final one. */
+type Show = (rollout: Rollout) => Promise<number | undefined>;
+
+/** Zero, as for kubectl, is no limit. */
+function timeoutMsOf(timeout = "0"): number | undefined {
+  const ms = parseDuration(timeout) ?? -1;
+  if (ms < 0) throw new Error(`--timeout "${timeout}" is not a duration such as 90s or 10m`);
+  return ms || undefined;
 }
 
-export function toneOf(phase: string): Tone {
-  return phase === "Healthy" ? "green" : phase === "Degraded" ? "red" : "yellow";
+function abortsAfter(ms: number | undefined): AbortSignal | undefined {
+  return ms === undefined ? undefined : AbortSignal.timeout(Math.min(Math.ceil(ms), TIMER_MS_MAX));
 }
 
-/** A status that was written before the latest edit or command is old news, and a pipeline must not act on it. */
-export function standingOf({ metadata, status }: Rollout, workload?: KubeObject): Standing {
-  const awaiting = (what: string): Standing => ({
-    phase: "Progressing",
-    message: `waiting for the controller to ${what}`,
-  });
-  if (!status?.phase || Number(status.observedGeneration) < (metadata.generation ?? 0)) return awaiting("see the spec");
-  if (Number(status.workloadObservedGeneration ?? 0) < (workload?.metadata.generation ?? 0)) {
-    // An invalid Rollout need not get as far as its workload.
-    if (!status.message?.startsWith("InvalidSpec")) return awaiting("see the workload");
-  }
-  if (status.abortedAt && !status.abort && status.message?.startsWith("RolloutAborted")) return awaiting("retry");
-  if (status.controllerPause && !status.pauseConditions?.length && status.phase === "Paused") return awaiting("resume");
-  return { phase: status.phase, message: status.message };
+function showing(client: Client, signal: AbortSignal | undefined): Show {
+  const paint = paintFor(process.stdout);
+  let last: string | undefined;
+  return async (rollout) => {
+    const { workloadRef } = rollout.spec;
+    const kind = WORKLOAD_KINDS.find(({ kind }) => kind === workloadRef?.kind);
+    const ref = kind && workloadRef?.name ? refTo(kind, namespaceOf(rollout), workloadRef.name) : undefined;
+    const { phase, message } = standingOf(rollout, ref && (await readObject(client, ref, { signal })));
+    const line = paint(toneOf(phase), phase) + (message ? paint("none", `: ${message}`) : "");
+    if (line !== last) process.stdout.write(`${line}\n`);
+    last = line;
+    return EXIT_BY_PHASE.get(phase);
+  };
 }
 
-async function readStanding(client: Client, rollout: Rollout): Promise<Standing> {
-  const { workloadRef } = rollout.spec;
-  const kind = WORKLOAD_KINDS.find(({ kind }) => kind === workloadRef?.kind);
-  const ref = kind && workloadRef && { ...kind, namespace: namespaceOf(rollout), name: workloadRef.name };
-  return standingOf(rollout, ref && (await readObject(client, ref)));
-}
-
-/** Shows each state of the Rollout, in order, until `show` says that it is the last or the time is up. */
-async function follow(
-  client: Client,
-  rollout: Rollout,
-  show: (rollout: Rollout) => Promise<boolean>,
-  timeoutMs: number | undefined,
-): Promise<void> {
+/** Shows each state of the Rollout, in order, until one is final or the time is up. */
+async function follow(client: Client, rollout: Rollout, show: Show, timeUp?: AbortSignal): Promise<number | undefined> {
   const stop = new AbortController();
-  const timer = timeoutMs ? setTimeout(() => stop.abort(), Math.min(timeoutMs, TIMEOUT_MS_MAX)) : undefined;
-  let shown = Promise.resolve();
-  const next = (step: () => Promise<boolean>): void => {
-    shown = shown.then(async () => void (!stop.signal.aborted && (await step()) && stop.abort()));
-    shown.catch(() => stop.abort());
+  if (timeUp?.aborted) return undefined;
+  timeUp?.addEventListener("abort", () => stop.abort());
+  let exitCode = Promise.resolve<number | undefined>(undefined);
+  const next = (step: () => Promise<number | undefined>): void => {
+    exitCode = exitCode.then((code) => code ?? step());
+    exitCode.then(
+      (code) => code !== undefined && stop.abort(),
+      () => stop.abort(),
+    );
   };
   const see = (object: KubeObject | undefined): void =>
     next(() => (object ? show(object as Rollout) : Promise.reject(new Error("the Rollout was deleted"))));
-  const failed = (error: unknown): void => {
-    if (error instanceof ApiError && error.status < 429) next(() => Promise.reject(error));
-    else process.stderr.write(`warning: ${plain(String(error))}\n`);
-  };
   await watch(
     client,
     refOf(rollout),
     {
       listed: ({ objects }) => see(objects[0]),
       changed: ({ object, deleted }) => see(deleted ? undefined : object),
-      failed,
+      failed(error) {
+        if (error instanceof ApiError && error.status < 429) next(() => Promise.reject(error));
+        else process.stderr.write(`warning: ${plain(messageOf(error))}\n`);
+      },
     },
     { signal: stop.signal },
   );
-  clearTimeout(timer);
-  await shown;
+  return exitCode;
 }
 
 export async function status(name: string, flags: StatusFlags): Promise<number> {
-  const timeoutMs = flags.timeout === undefined ? undefined : (parseDuration(flags.timeout) ?? -1);
-  if ((timeoutMs ?? 0) < 0) throw new Error(`--timeout "${flags.timeout}" is not a duration such as 90s or 10m`);
-  const paint = paintFor(process.stdout);
-  return withRollout(name, flags, async (client, first) => {
-    let last: string | undefined;
-    let exitCode: number | undefined;
-    const show = async (rollout: Rollout): Promise<boolean> => {
-      const { phase, message } = await readStanding(client, rollout);
-      const line = paint(toneOf(phase), phase) + (message ? paint("none", `: ${message}`) : "");
-      if (line !== last) process.stdout.write(`${line}\n`);
-      last = line;
-      exitCode = EXIT_BY_PHASE.get(phase);
-      return exitCode !== undefined;
-    };
-    if (!(await show(first)) && flags.watch) {
-      await follow(client, first, show, timeoutMs);
-      if (exitCode === undefined) process.stderr.write(`not finished after ${plain(flags.timeout ?? "")}\n`);
-    }
+  const timeoutMs = timeoutMsOf(flags.timeout);
+  const timeUp = abortsAfter(timeoutMs);
+  const signal = abortsAfter(timeoutMs && timeoutMs + LAST_READ_MS);
+
+  async function judge(client: Client, first: Rollout): Promise<number> {
+    const show = showing(client, signal);
+    const atOnce = await show(first);
+    if (atOnce !== undefined || !flags.watch) return atOnce ?? EXIT_UNFINISHED;
+    const followed = await follow(client, first, show, timeUp);
+    // A quiet watch may be a dead one, so only a fresh read can say that the update has not finished.
+    const exitCode = followed ?? (await show(await readRollout(client, namespaceOf(first), name, signal)));
+    if (exitCode === undefined) process.stderr.write(`not finished after ${plain(flags.timeout ?? "")}\n`);
     return exitCode ?? EXIT_UNFINISHED;
+  }
+
+  return withRollout(name, flags, judge, signal).catch((error) => {
+    if (!signal?.aborted) throw error;
+    throw new Error(`no answer within ${flags.timeout} from the API server, or from the kubeconfig's exec plugin`);
   });
 }

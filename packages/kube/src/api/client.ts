@@ -1,5 +1,5 @@
 import type { ApiResponse } from "@rollstate/core";
-import { credentialsFor } from "../auth/credentials.ts";
+import { CredentialSource } from "../auth/credentials.ts";
 import { type ContextChoice, loadContext } from "../auth/kubeconfig.ts";
 import { pause } from "../support/pause.ts";
 import { type ClientRequest, type SendOptions, transportTo } from "./transport.ts";
@@ -30,12 +30,13 @@ export async function connect(options: ConnectOptions = {}): Promise<Client> {
   const url = server.includes("://") ? server : `https://${server}`;
   if (!URL.canParse(url)) throw new Error(`the kubeconfig's server "${server}" is not a URL`);
   const exchange = transportTo(new URL(url), options.fieldManager ?? FIELD_MANAGER);
-  const credentials = credentialsFor(context);
+  const source = new CredentialSource(context);
 
   async function send(request: ClientRequest, options: SendOptions = {}): Promise<ApiResponse> {
     for (let tries = 1; ; tries++) {
-      const { status, body, retryAfter } = await exchange(request, await credentials.current(), options);
-      if (status === 401) credentials.reject();
+      const credentials = await source.current(options.signal);
+      const { status, body, retryAfter } = await exchange(request, credentials, options);
+      if (status === 401) source.reject(credentials);
       if (status === 401 && tries === 1) continue;
       // To an eviction, 429 is a disruption budget's answer, not a request to slow down.
       const throttled = status === 429 && !(request.method === "POST" && request.path.endsWith("/eviction"));
@@ -45,5 +46,5 @@ export async function connect(options: ConnectOptions = {}): Promise<Client> {
     }
   }
 
-  return { namespace: context.namespace, send, close: credentials.close };
+  return { namespace: context.namespace, send, close: () => source.close() };
 }

@@ -39,13 +39,15 @@ export function slim(object: KubeObject): KubeObject {
   return { ...object, metadata: { ...metadata, managedFields: managedFields.filter((entry) => !entry.subresource) } };
 }
 
-export async function readObject(
+/** Undefined if there is no such object. Rejects with an `ApiError` for any other refusal. */
+export async function readObject<T extends KubeObject = KubeObject>(
   client: Client,
   ref: ObjectRef,
-  signal?: AbortSignal,
-): Promise<KubeObject | undefined> {
+  { signal }: { readonly signal?: AbortSignal } = {},
+): Promise<T | undefined> {
+  if (!ref.name) throw new Error(`give the name of the ${ref.kind} to read`);
   const object = await read<KubeObject>(client, pathOf(ref), signal);
-  return object && slim(object);
+  return object && (slim(object) as T);
 }
 
 /** A consistent list, read in pages. With `name`, it holds at most that object. */

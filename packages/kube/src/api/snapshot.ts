@@ -1,5 +1,6 @@
 import {
   type ClusterSnapshot,
+  type Feedback,
   gather,
   type KubeObject,
   type Need,
@@ -10,37 +11,46 @@ import {
 } from "@rollstate/core";
 import { groupKind } from "@rollstate/core/internal";
 import type { Client } from "./client.ts";
-import { readList, readObject, servedVersion } from "./read.ts";
+import { type Listing, readList, readObject, servedVersion } from "./read.ts";
+
+function once<T>(known: Map<string, T>, key: string, make: () => T): T {
+  const value = known.get(key) ?? make();
+  known.set(key, value);
+  return value;
+}
 
 /** Reads all that one pass over `subject` needs, straight from the API server. */
 export async function readSnapshot(
   client: Client,
   subject: KubeObject,
   reconciler: Pick<Reconciler, "needs">,
-  signal?: AbortSignal,
+  { signal, feedback }: { readonly signal?: AbortSignal; readonly feedback?: Feedback } = {},
 ): Promise<ClusterSnapshot> {
   const found = new Map<string, readonly KubeObject[]>();
   const versions = new Map<string, Promise<string | undefined>>();
+  // Each is listed once. Between two lists, an object that changes its owner could be missed by both.
+  const lists = new Map<string, Promise<Listing>>();
   const servedVersions: Record<string, string> = {};
 
   async function fetch(need: Need): Promise<readonly KubeObject[]> {
     const kind = groupKind(need);
-    if (!versions.has(kind)) versions.set(kind, servedVersion(client, need, signal));
-    const apiVersion = await versions.get(kind);
+    const apiVersion = await once(versions, kind, () => servedVersion(client, need, signal));
     if (!apiVersion || need.name === "") return [];
     servedVersions[kind] = apiVersion;
     if (need.name) {
-      const object = await readObject(client, { ...need, apiVersion, name: need.name }, signal);
+      const object = await readObject(client, { ...need, apiVersion, name: need.name }, { signal });
       return object ? [object] : [];
     }
-    const { objects } = await readList(client, { ...need, apiVersion }, signal);
+    const { objects } = await once(lists, `${kind}/${need.namespace}`, () =>
+      readList(client, { ...need, apiVersion }, signal),
+    );
     return objects.filter((object) => topicsOf(object).includes(topicOf(need)));
   }
 
   for (;;) {
     const { objects, needs } = gather(subject, reconciler.needs, (topic) => found.get(topic) ?? []);
     const unread = needs.filter((need) => !found.has(topicOf(need)));
-    if (unread.length === 0) return snapshotOf(objects, new Date(), { servedVersions });
+    if (unread.length === 0) return snapshotOf(objects, new Date(), { servedVersions, ...feedback });
     await Promise.all(unread.map(async (need) => found.set(topicOf(need), await fetch(need))));
   }
 }

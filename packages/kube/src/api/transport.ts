@@ -4,6 +4,7 @@ import https from "node:https";
 import { urlToHttpOptions } from "node:url";
 import type { ApiResponse } from "@rollstate/core";
 import type { Credentials } from "../auth/credentials.ts";
+import { messageOf } from "../support/errors.ts";
 import { parseAnswer } from "./answer.ts";
 
 const SILENCE_MS_MAX = 30_000;
@@ -88,12 +89,14 @@ export function transportTo(
         answered = true;
         receive(response, options).then(resolve, reject);
       });
-      outgoing.on("timeout", () => outgoing.destroy(new Error(`the API server was silent for ${silenceMs} ms`)));
+      outgoing.on("timeout", () => outgoing.destroy(new Error(`it was silent for ${silenceMs} ms`)));
       outgoing.on("error", (error: NodeJS.ErrnoException) => {
         // The server may close an idle connection just as it is reused. Only a read is safe to repeat unasked.
         const lostRace = outgoing.reusedSocket && !answered && error.code === "ECONNRESET" && method === "GET";
         if (lostRace) resolve(exchange(request, credentials, options));
-        else reject(error);
+        else if (signal?.aborted) reject(signal.reason);
+        else
+          reject(new Error(`no answer from the API server at ${server.host}: ${messageOf(error)}`, { cause: error }));
       });
       outgoing.end(payload);
     });

@@ -2,6 +2,8 @@ import { readFileSync } from "node:fs";
 import http from "node:http";
 import https from "node:https";
 import { createSecureContext } from "node:tls";
+import { unlessAborted } from "../support/pause.ts";
+import { type Grant, runExecPlugin } from "./exec-plugin.ts";
 import type { KubeContext } from "./kubeconfig.ts";
 
 export interface Credentials {
@@ -9,14 +11,7 @@ export interface Credentials {
   readonly headers: http.OutgoingHttpHeaders;
 }
 
-export interface CredentialSource {
-  current(): Promise<Credentials>;
-  /** After a 401, so that the next request fetches them anew. */
-  reject(): void;
-  close(): void;
-}
-
-/** Files and plugins are asked again this often, which is how a rotated token or certificate is picked up. */
+/** Files are read again this often, which is how a rotated token or certificate is picked up. */
 const REFRESH_MS = 60_000;
 const KEEP_ALIVE = { keepAlive: true, keepAliveMsecs: 15_000 } as const;
 
@@ -27,32 +22,38 @@ function pem(file: string | null | undefined, base64: string | null | undefined)
   return file ? readFileSync(file, "utf8") : undefined;
 }
 
-function authorizationOf({ token, tokenFile, username, password }: KubeContext["user"]): string | undefined {
-  const bearer = tokenFile ? readFileSync(tokenFile, "utf8").trim() : token;
+function authorizationOf(user: KubeContext["user"], grant: Grant | undefined): string | undefined {
+  const { token, tokenFile, username, password } = user;
+  const bearer = grant?.token ?? (tokenFile ? readFileSync(tokenFile, "utf8").trim() : token);
   if (bearer) return `Bearer ${bearer}`;
   return username ? `Basic ${Buffer.from(`${username}:${password ?? ""}`).toString("base64")}` : undefined;
 }
 
-function optionsOf({ cluster, user }: KubeContext): https.RequestOptions {
+function optionsOf(
+  { cluster, user }: KubeContext,
+  ca: string | undefined,
+  grant: Grant | undefined,
+): https.RequestOptions {
   const headers = {
-    Authorization: authorizationOf(user),
+    Authorization: authorizationOf(user, grant),
     "Impersonate-User": user.as,
     "Impersonate-Uid": user["as-uid"],
     "Impersonate-Group": user["as-groups"],
   };
   return {
-    ca: pem(cluster["certificate-authority"], cluster["certificate-authority-data"]),
+    ca,
     cert: pem(user["client-certificate"], user["client-certificate-data"]),
     key: pem(user["client-key"], user["client-key-data"]),
+    ...grant?.certificate,
     servername: cluster["tls-server-name"] ?? undefined,
     rejectUnauthorized: !cluster["insecure-skip-tls-verify"],
     headers: Object.fromEntries(Object.entries(headers).flatMap(([name, value]) => (value ? [[name, value]] : []))),
   };
 }
 
-/** Exec plugins, auth providers and proxies are the official client's work. It takes 70 MiB, so only they load it. */
+/** Auth providers and proxies are the official client's work. It takes 70 MiB, so only they load it. */
 async function delegateFor({ cluster, user }: KubeContext): Promise<Delegate | undefined> {
-  if (!user.exec && !user["auth-provider"] && !cluster["proxy-url"]) return undefined;
+  if (!user["auth-provider"] && !cluster["proxy-url"]) return undefined;
   const { KubeConfig } = await import("@kubernetes/client-node");
   const config = new KubeConfig();
   config.loadFromClusterAndUser(
@@ -62,15 +63,9 @@ async function delegateFor({ cluster, user }: KubeContext): Promise<Delegate | u
       proxyUrl: cluster["proxy-url"] ?? undefined,
       skipTLSVerify: cluster["insecure-skip-tls-verify"] ?? false,
     },
-    { name: "user", exec: user.exec, authProvider: user["auth-provider"] },
+    { name: "user", authProvider: user["auth-provider"] },
   );
-  return (options) =>
-    config.applyToHTTPSOptions(options).catch((error: Error) => {
-      if (!user.exec) throw error;
-      // The parser's message would quote the output, which may be a token.
-      const cause = error instanceof SyntaxError ? "its output is not JSON" : error.message.trim();
-      throw new Error(`the exec plugin ${user.exec.command} failed: ${cause || "it gave no reason"}`);
-    });
+  return (options) => config.applyToHTTPSOptions(options);
 }
 
 function agentFor({ cluster }: KubeContext, options: https.RequestOptions): http.Agent {
@@ -82,38 +77,73 @@ function agentFor({ cluster }: KubeContext, options: https.RequestOptions): http
   return new https.Agent({ ...KEEP_ALIVE, secureContext, rejectUnauthorized, ...(servername && { servername }) });
 }
 
-export function credentialsFor(context: KubeContext): CredentialSource {
-  let delegate: Delegate | undefined;
-  let pool: { readonly identity: string; readonly agent: http.Agent } | undefined;
-  let cached: { readonly credentials: Promise<Credentials>; readonly untilMs: number } | undefined;
+type Supply =
+  | { readonly kind: "none" }
+  | { readonly kind: "loading"; readonly credentials: Promise<Credentials>; readonly stop: AbortController }
+  | { readonly kind: "loaded"; readonly credentials: Credentials; readonly untilMs: number };
 
-  async function load(): Promise<Credentials> {
-    const options = optionsOf(context);
-    delegate ??= await delegateFor(context);
-    await delegate?.(options);
+/** Keeps a context's credentials fresh. However many requests wait for them, they are loaded once. */
+export class CredentialSource {
+  private supply: Supply = { kind: "none" };
+  private grant: Grant | undefined;
+  private delegate: Delegate | undefined;
+  private pool: { readonly identity: string; readonly agent: http.Agent } | undefined;
+
+  constructor(private readonly context: KubeContext) {}
+
+  /** The signal ends this caller's wait. The load goes on for the others. */
+  async current(signal?: AbortSignal): Promise<Credentials> {
+    const { supply } = this;
+    if (supply.kind === "loaded" && performance.now() <= supply.untilMs) return supply.credentials;
+    signal?.throwIfAborted();
+    return unlessAborted(supply.kind === "loading" ? supply.credentials : this.startLoading(), signal);
+  }
+
+  /** After a 401, so that the next request fetches them anew, unless another has seen to that. */
+  reject(used: Credentials): void {
+    if (this.supply.kind !== "loaded" || this.supply.credentials !== used) return;
+    this.supply = { kind: "none" };
+    this.grant = undefined;
+    this.delegate = undefined;
+  }
+
+  close(): void {
+    if (this.supply.kind === "loading") this.supply.stop.abort();
+    this.pool?.agent.destroy();
+  }
+
+  private startLoading(): Promise<Credentials> {
+    const stop = new AbortController();
+    const credentials = this.load(stop.signal);
+    this.supply = { kind: "loading", credentials, stop };
+    credentials.then(
+      (loaded) => {
+        const lastsMs = Math.min(REFRESH_MS, (this.grant?.expiresMs ?? Number.POSITIVE_INFINITY) - Date.now());
+        this.supply = { kind: "loaded", credentials: loaded, untilMs: performance.now() + lastsMs };
+      },
+      () => {
+        this.supply = { kind: "none" };
+      },
+    );
+    return credentials;
+  }
+
+  private async load(signal: AbortSignal): Promise<Credentials> {
+    const { context } = this;
+    const { cluster, user } = context;
+    const ca = pem(cluster["certificate-authority"], cluster["certificate-authority-data"]);
+    if (user.exec && Date.now() >= (this.grant?.expiresMs ?? 0)) {
+      this.grant = await runExecPlugin(user.exec, cluster, ca, signal);
+    }
+    const options = optionsOf(context, ca, this.grant);
+    this.delegate ??= await delegateFor(context);
+    await this.delegate?.(options);
     // A certificate is shown once per connection, so a new one needs new connections.
     const identity = `${options.ca}${options.cert}`;
-    if (pool?.identity !== identity) {
-      for (const socket of Object.values(pool?.agent.freeSockets ?? {}).flat()) socket?.destroy();
-      pool = { identity, agent: agentFor(context, options) };
+    if (this.pool?.identity !== identity) {
+      for (const socket of Object.values(this.pool?.agent.freeSockets ?? {}).flat()) socket?.destroy();
+      this.pool = { identity, agent: agentFor(context, options) };
     }
-    return { agent: pool.agent, headers: options.headers as http.OutgoingHttpHeaders };
+    return { agent: this.pool.agent, headers: options.headers as http.OutgoingHttpHeaders };
   }
-
-  function reject(): void {
-    cached = undefined;
-    delegate = undefined;
-  }
-
-  return {
-    current() {
-      if (!cached || performance.now() > cached.untilMs) {
-        cached = { credentials: load(), untilMs: performance.now() + REFRESH_MS };
-        cached.credentials.catch(reject);
-      }
-      return cached.credentials;
-    },
-    reject,
-    close: () => pool?.agent.destroy(),
-  };
 }

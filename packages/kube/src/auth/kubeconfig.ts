@@ -16,6 +16,15 @@ const cluster = z.looseObject({
   "insecure-skip-tls-verify": z.boolean().nullish(),
   "tls-server-name": text,
   "proxy-url": text,
+  extensions: z.array(z.object({ name: z.string(), extension: z.unknown() })).nullish(),
+});
+
+const exec = z.object({
+  command: z.string(),
+  args: z.array(z.string()).nullish(),
+  env: z.array(z.object({ name: z.string(), value: z.string() })).nullish(),
+  apiVersion: text,
+  provideClusterInfo: z.boolean().nullish(),
 });
 
 const user = z.looseObject({
@@ -30,7 +39,7 @@ const user = z.looseObject({
   as: text,
   "as-uid": text,
   "as-groups": z.array(z.string()).nullish(),
-  exec: z.looseObject({ command: z.string() }).nullish(),
+  exec: exec.nullish(),
   "auth-provider": z.unknown().optional(),
 });
 

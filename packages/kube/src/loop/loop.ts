@@ -123,7 +123,7 @@ export class Loop {
     // Another controller may have claimed this for a Rollout that our watch has yet to show.
     if (!isArgoSubject(subject.object) && actions.some(isWrite)) {
       const { object } = subject;
-      actions = reconcileSubject(reconciler, await readSnapshot(client, object, reconciler, signal), object);
+      actions = reconcileSubject(reconciler, await readSnapshot(client, object, reconciler, { signal }), object);
     }
     if (dryRun) logPlan(subject, actions, log);
 

@@ -13,3 +13,13 @@ export async function firstAbort(signals: readonly AbortSignal[]): Promise<void>
   await Promise.race(signals.map((signal) => once(signal, "abort", { signal: done.signal })));
   done.abort();
 }
+
+/** Settles as `promise` does, unless the signal aborts first. */
+export function unlessAborted<T>(promise: Promise<T>, signal?: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal?.reason);
+    if (signal?.aborted) abort();
+    signal?.addEventListener("abort", abort);
+    promise.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
+  });
+}

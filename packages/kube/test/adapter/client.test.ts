@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { delimiter } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { connect } from "../../src/api/client.ts";
@@ -106,8 +106,66 @@ describe("credentials", () => {
     expect(requests[1].headers.authorization).toBe(requests[0].headers.authorization);
   });
 
+  test("an exec plugin's token lasts until it expires, or else until a 401, which many requests share", async () => {
+    vi.useFakeTimers({ toFake: ["performance", "Date"] });
+    const expirationTimestamp = new Date(Date.now() + 90_000);
+    const at = folderOf({ status: { expirationTimestamp } });
+    const plugin = `const status = JSON.parse(fs.readFileSync(process.env.STATUS));
+      console.log(JSON.stringify({ status: { ...status, token: "" + process.pid } }))`;
+    const exec = { command: process.execPath, args: ["-e", plugin] };
+    let revoked: string;
+    const answer = ({ headers }) => [headers.authorization === revoked ? 401 : 200, {}];
+    const { client, requests } = await clientOf(answer, {
+      exec: { ...exec, env: [{ name: "STATUS", value: at("status") }] },
+    });
+    async function tokensAfter(ms: number) {
+      vi.advanceTimersByTime(ms);
+      await Promise.all([client.send(GET), client.send(GET), client.send(GET)]);
+      return new Set(requests.map(({ headers }) => headers.authorization)).size;
+    }
+
+    expect([await tokensAfter(0), await tokensAfter(61_000)]).toEqual([1, 1]);
+    writeFileSync(at("status"), "{}");
+    expect([await tokensAfter(30_000), await tokensAfter(3_600_000)]).toEqual([2, 2]);
+    revoked = requests.at(-1).headers.authorization;
+    expect(await tokensAfter(0)).toBe(3);
+  });
+
+  test("an exec plugin is told what kubectl tells it", async () => {
+    const plugin = "console.log(JSON.stringify({ status: { token: process.env.KUBERNETES_EXEC_INFO } }))";
+    const apiVersion = "client.authentication.k8s.io/v1";
+    const exec = { apiVersion, command: process.execPath, args: ["-e", plugin], provideClusterInfo: true };
+    const { client, requests } = await clientOf(() => [200, {}], { exec });
+    await client.send(GET);
+    expect(JSON.parse(requests[0].headers.authorization.slice("Bearer ".length))).toEqual({
+      kind: "ExecCredential",
+      apiVersion,
+      spec: {
+        interactive: false,
+        cluster: { server: `http://${requests[0].headers.host}`, "insecure-skip-tls-verify": true },
+      },
+    });
+  });
+
+  test("an exec plugin that hangs holds no request past its signal, and is killed on close", async () => {
+    const at = folderOf({ pid: "" });
+    const plugin =
+      "process.on('SIGTERM', () => {}); fs.writeFileSync(process.argv[1], '' + process.pid); setTimeout(() => {}, 50_000)";
+    const exec = { command: process.execPath, args: ["-e", plugin, at("pid")] };
+    const { client } = await clientOf(() => [200, {}], { exec });
+    const patient = client.send(GET).catch(String);
+    await expect(client.send(GET, { signal: AbortSignal.timeout(50) })).rejects.toThrow("timeout");
+    const pid = () => Number(readFileSync(at("pid"), "utf8"));
+    await expect.poll(pid, { timeout: 20_000 }).toBeGreaterThan(0);
+
+    client.close();
+    expect(await patient).toMatch(/exec plugin .* aborted/);
+    await vi.waitFor(() => expect(() => process.kill(pid(), 0)).toThrow("ESRCH"), { timeout: 20_000 });
+  });
+
   test.for([
     ["console.log('hunter2')", "its output is not JSON"],
+    ['console.log(\'{"token":"hunter2"}\')', "its output has neither a token nor a certificate with its key"],
     ["process.exit(1)", "it gave no reason"],
     ["console.error('log in first'); process.exit(1)", "log in first"],
   ])("an exec plugin that fails is named, and its output is not quoted: %s", async ([plugin, cause]) => {
@@ -138,6 +196,13 @@ describe("a request", () => {
     expect(times[1] - times[0]).toBeGreaterThan(990);
     expect((await client.send({ method: "POST", path: "/pods/a/eviction", body: {} })).status).toBe(429);
     expect(times).toHaveLength(3);
+  });
+
+  test("names the server that gave no answer", async () => {
+    const { client } = await clientOf((_, response) => void response.destroy());
+    await expect(client.send(GET)).rejects.toThrow(
+      /^no answer from the API server at 127\.0\.0\.1:\d+: socket hang up$/,
+    );
   });
 
   test("fails on silence and on a torn answer, and never quotes a body", async () => {

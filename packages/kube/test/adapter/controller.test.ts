@@ -272,3 +272,11 @@ test("a shutdown lets the write in flight finish, and sends no other", async () 
   });
   expect(["web", "later"].map(api.get).map(markOf)).toEqual(["done", undefined]);
 });
+
+test.for([
+  [{ concurrency: 0 }, "concurrency must be"],
+  [{ concurrency: Number.NaN }, "concurrency must be"],
+  [{ namespaces: [""] }, "empty name"],
+])("%o would manage nothing, and is refused", async ([options, message]) => {
+  await expect(runController({ client: apiOf(), log: memoryLog(), ...options })).rejects.toThrow(message);
+});

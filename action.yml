@@ -15,6 +15,8 @@ inputs:
     description: The config file, if it is not rollstate.config.yaml in the workspace.
   policies:
     description: TypeScript or JavaScript modules that export policies, one on each line.
+  plugins:
+    description: TypeScript or JavaScript modules that export plugins, one on each line.
   outputs:
     description: Reports to write, as FORMAT=FILE, one on each line.
   strict:
@@ -38,6 +40,7 @@ runs:
         CONTEXT: ${{ inputs.context }}
         CONFIG: ${{ inputs.config }}
         POLICIES: ${{ inputs.policies }}
+        PLUGINS: ${{ inputs.plugins }}
         OUTPUTS: ${{ inputs.outputs }}
         STRICT: ${{ inputs.strict }}
         EXHAUSTIVE: ${{ inputs.exhaustive }}
@@ -48,6 +51,7 @@ runs:
         add --context= "$CONTEXT"
         add --config= "$CONFIG"
         add --policy= "$POLICIES"
+        add --plugin= "$PLUGINS"
         add --output= "$OUTPUTS"
         flag() { case "$2" in true) words+=("--$1") ;; false | "") ;; *) echo "error: $1 must be true or false" >&2; exit 2 ;; esac; }
         flag strict "$STRICT"

@@ -18,7 +18,7 @@ assert.ok(Object.keys(kube).length > 0);
 // @ts-expect-error
 assert.equal(reconciler.noSuchMethod, undefined);
 // @ts-expect-error
-assert.equal(application.rollout.object.spec.noSuchField, undefined);
+assert.equal(application.objects[0]?.metadata.name.noSuchField, undefined);
 // @ts-expect-error
 assert.equal(run.noSuchField, undefined);
 // @ts-expect-error

@@ -64,7 +64,7 @@ function measure(title: string, count: number, ...flags: string[]): void {
   }
   const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(stderr.trim().split("\n").at(-1) ?? "");
   const cpu = ((userCPUTime + systemCPUTime) / 1e6).toFixed(2);
-  const states = rollouts[0].states ? `, ${rollouts[0].states} states` : "";
+  const states = rollouts[0].statesSearched ? `, ${rollouts[0].statesSearched} states` : "";
   console.log(
     `check ${title}${states}: ${seconds.toFixed(2)} s, ${cpu} s of processor time, ${Math.round(maxRSS / 1024)} MiB`,
   );

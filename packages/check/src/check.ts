@@ -1,24 +1,22 @@
-import { namespaceOf } from "@rollstate/core/internal";
 import { type Assessment, assess } from "./behaviour/assess.ts";
-import type { Figures } from "./behaviour/figures.ts";
+import type { WorstFigures } from "./behaviour/figures.ts";
 import type { Job } from "./behaviour/job.ts";
 import { type Change, changeBetween, moveDetector, pairUp } from "./change/change.ts";
 import { newFindings, newLooseFindings } from "./change/novelty.ts";
 import type { Config } from "./config/config.ts";
-import { assertConfig } from "./config/read.ts";
 import { isInScope } from "./config/scope.ts";
 import { type Finding, inStableOrder, orderKey, type SuppressedFinding } from "./findings/finding.ts";
 import { excuseFor, suppressionFindings } from "./findings/suppress.ts";
-import type { Application } from "./manifests/application.ts";
+import { identityOf } from "./manifests/application.ts";
 import type { Source } from "./manifests/text/documents.ts";
-import type { CheckOptions } from "./options.ts";
+import type { CheckOptions, PlanOptions } from "./options.ts";
 import { behaviourFindings } from "./policies/findings.ts";
 import { LIMIT_RULES, type PolicyInForce, policiesOf } from "./policies/limits.ts";
-import { assertPolicies } from "./policies/policy.ts";
-import type { Report, RolloutIdentity, RolloutReport } from "./reports/report.ts";
+import type { Report, RolloutReport } from "./reports/report.ts";
 import { type Review, type Reviewed, review } from "./review.ts";
 import { FIXED_RULES, isFixed, NO_ROLLOUT } from "./rules/input.ts";
 import { RULES } from "./rules/rules.ts";
+import { assertConfig, assertPolicies } from "./user-code.ts";
 
 /** A check whose simulations are yet to run. They take nearly all of its time, and none depends on another. */
 export interface Plan {
@@ -29,7 +27,7 @@ export interface Plan {
 
 interface Judged extends Reviewed {
   readonly suppressed: readonly SuppressedFinding[];
-  readonly figures?: Figures;
+  readonly figures?: WorstFigures;
   readonly states?: number;
   readonly change?: Change;
 }
@@ -60,11 +58,6 @@ function judge(reviewed: Reviewed, assessment: Assessment | undefined, config: C
   return { ...reviewed, findings, suppressed, figures, states };
 }
 
-function identityOf({ rollout }: Application): RolloutIdentity {
-  const { file, line } = rollout.locate([]);
-  return { name: rollout.object.metadata.name, namespace: String(namespaceOf(rollout.object)), file, line };
-}
-
 /** One side of a check: its Rollouts, and the findings that belong to none. */
 interface Side extends Review {
   readonly rollouts: readonly Judged[];
@@ -80,8 +73,8 @@ function since(base: Side, head: Side): Side & Pick<Report, "base"> {
   const findings = newLooseFindings(base, head);
   const kept = new Set(pairs.values());
   const removed = base.rollouts.filter((was) => !kept.has(was)).map(({ application }) => identityOf(application));
-  const findingsKept = findingsOf(head).length - findingsOf({ rollouts, findings }).length;
-  return { ...head, rollouts, findings, base: { removed, findingsKept } };
+  const findingsLeftOut = findingsOf(head).length - findingsOf({ rollouts, findings }).length;
+  return { ...head, rollouts, findings, base: { removed, findingsLeftOut } };
 }
 
 /**
@@ -122,8 +115,8 @@ function reportOf(side: Side & Pick<Report, "base">, policies: readonly PolicyIn
   const rollouts = side.rollouts.map(({ application, subject, figures, states, change, ...rest }): RolloutReport => {
     const own = inStableOrder(rest.findings).map((finding) => positions.get(orderKey(finding)) ?? -1);
     const manifests = rest.job?.trials[0]?.manifests ?? [];
-    const known = { ...(figures && { figures }), ...(states && { states }), ...(change && { change }) };
-    return { ...identityOf(application), replicas: subject?.sizes ?? [], manifests, ...known, findings: own };
+    const known = { ...(figures && { figures }), ...(states && { statesSearched: states }), ...(change && { change }) };
+    return { ...identityOf(application), replicas: subject?.sizes ?? [], manifests, ...known, findingIndexes: own };
   });
   const suppressed = inStableOrder(side.rollouts.flatMap((rollout) => rollout.suppressed));
   const applied = new Set(side.rollouts.flatMap((rollout) => rollout.policies));
@@ -138,7 +131,7 @@ function reportOf(side: Side & Pick<Report, "base">, policies: readonly PolicyIn
 }
 
 /** Reads the files and applies the rules. Throws if the config or a policy is malformed, and never on a manifest. */
-export function planCheck(sources: readonly Source[], options: CheckOptions = {}): Plan {
+export function planCheck(sources: readonly Source[], options: PlanOptions = {}): Plan {
   const { config = {}, policies: functions = [] } = options;
   const builtIn = [...FIXED_RULES, ...RULES, ...LIMIT_RULES].map(({ id }) => id);
   assertConfig(config);

@@ -3,7 +3,7 @@ import type { Config } from "./config/config.ts";
 import type { Source } from "./manifests/text/documents.ts";
 import type { Policy } from "./policies/policy.ts";
 
-export interface AssessOptions {
+export interface CheckOptions {
   readonly config?: Config;
   /** Policies written as functions, beside the config's. */
   readonly policies?: readonly Policy[];
@@ -11,15 +11,18 @@ export interface AssessOptions {
   readonly plugins?: Plugins;
   /** Search every interleaving, besides the fixed stories. */
   readonly exhaustive?: boolean;
-  /** Called now and then during a search, with the states of that search so far. */
-  readonly onProgress?: (states: number) => void;
-}
-
-export interface CheckOptions extends AssessOptions {
   /** Shared objects, for references that the input does not meet. */
   readonly context?: readonly Source[];
   /** The files as they were before a change. Findings that they had too are left out. */
   readonly base?: readonly Source[];
+}
+
+export interface PlanOptions extends CheckOptions {
   /** The paths by which a policy's scope knows a file. Default: the source's own. */
   readonly scopePaths?: (file: string) => readonly string[];
+}
+
+export interface AssessOptions extends Omit<CheckOptions, "context" | "base"> {
+  /** Called now and then during a search, with the states of that search so far. */
+  readonly onProgress?: (states: number) => void;
 }

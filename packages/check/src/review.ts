@@ -2,12 +2,11 @@
 import { type Job, jobOf } from "./behaviour/job.ts";
 import { isInScope } from "./config/scope.ts";
 import { type Finding, inStableOrder, placeIn } from "./findings/finding.ts";
-import type { Application } from "./manifests/application.ts";
-import type { Diagnostic } from "./manifests/diagnostic.ts";
+import type { ResolvedApplication } from "./manifests/application.ts";
 import type { Manifest } from "./manifests/manifest.ts";
-import { type Input, readManifests } from "./manifests/read.ts";
+import { type Input, readInput } from "./manifests/read.ts";
 import type { Source } from "./manifests/text/documents.ts";
-import type { CheckOptions } from "./options.ts";
+import type { PlanOptions } from "./options.ts";
 import type { PolicyInForce } from "./policies/limits.ts";
 import { findingFrom, standaloneDiagnostics } from "./rules/input.ts";
 import { neighbourhoodOf } from "./rules/neighbourhood.ts";
@@ -16,7 +15,7 @@ import { UNWISE_RULES } from "./rules/rules.ts";
 import { type Subject, subjectOf } from "./rules/subject.ts";
 
 export interface Reviewed {
-  readonly application: Application;
+  readonly application: ResolvedApplication;
   readonly findings: readonly Finding[];
   /** Those whose scope it is in. */
   readonly policies: readonly PolicyInForce[];
@@ -40,23 +39,18 @@ function unwiseFindings(subject: Subject): Finding[] {
   );
 }
 
-function looseFindings({ applications, manifests, diagnostics }: Input): Finding[] {
-  const textOf = (diagnostic: Diagnostic): string => JSON.stringify(diagnostic);
-  const owned = new Set(applications.flatMap((application) => application.diagnostics).map(textOf));
+function looseFindings({ applications, manifests, looseDiagnostics }: Input): Finding[] {
   const used = new Set<Manifest["written"]>(
     applications.flatMap(({ references }) => references.map(({ written }) => written)),
   );
   const standalone = manifests.filter(({ written }) => !used.has(written)).flatMap(standaloneDiagnostics);
-  return [...diagnostics.filter((diagnostic) => !owned.has(textOf(diagnostic))), ...standalone].map(findingFrom);
+  return [...looseDiagnostics, ...standalone].map(findingFrom);
 }
 
-export function review(sources: readonly Source[], all: readonly PolicyInForce[], options: CheckOptions): Review {
+export function review(sources: readonly Source[], all: readonly PolicyInForce[], options: PlanOptions): Review {
   const { context, plugins = {}, config, scopePaths = (file) => [file] } = options;
-  const input = readManifests(sources, { context, reconciler: lenientReconciler(plugins) });
-  const neighbourhood = neighbourhoodOf([
-    ...input.manifests,
-    ...(context?.length ? readManifests(context).manifests : []),
-  ]);
+  const input = readInput(sources, { context, reconciler: lenientReconciler(plugins) });
+  const neighbourhood = neighbourhoodOf([...input.manifests, ...input.context]);
   const rollouts = input.applications.map((application): Reviewed => {
     const { rollout, diagnostics, valid } = application;
     const policies = all.filter(({ scope = {} }) => isInScope(scope, rollout.object, scopePaths(rollout.file)));

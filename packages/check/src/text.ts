@@ -8,6 +8,11 @@ export function plain(text: string): string {
   return text.replace(UNSAFE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
+/** JSON that is as safe to print. The escapes are JSON's own, so it parses to the same value. */
+export function plainJson(value: unknown): string {
+  return plain(JSON.stringify(value));
+}
+
 /** Text for XML or HTML, in an element or a quoted attribute. */
 export function escapeMarkup(text: string): string {
   return plain(text).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { check, planCheck, verdictOf } from "../src/index.ts";
+import { check, verdictOf } from "../src/index.ts";
+import { planCheck } from "../src/internal.ts";
 import { checked, file, pods, rollout, routed, ruleIds, SERVICES } from "./support.ts";
 
 const since = (before, after, options = {}) => checked(after, { base: [file(before, "base/app.yaml")], ...options });
@@ -39,7 +40,7 @@ test("each figure that moves says which way", () => {
 test("only new findings are reported, however the old ones moved", () => {
   const report = since(at(10, { maxSurge: 1 }), [...SERVICES, at(10, { scaleDownDelaySeconds: 0, maxSurge: 1 })[0]]);
   expect(ruleIds(report)).toEqual(["argo-zero-delay"]);
-  expect(report.base.findingsKept).toBe(1);
+  expect(report.base.findingsLeftOut).toBe(1);
 });
 
 test("a limit that was broken is reported again only when it gets worse", () => {

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { configJsonSchema, readConfig, verdictOf } from "../src/index.ts";
+import { configJsonSchema } from "../src/config/read.ts";
+import { readConfig, verdictOf } from "../src/index.ts";
 import { checked, rollout, routed, ruleIds } from "./support.ts";
 
 const read = (content) => readConfig({ path: "rollstate.config.yaml", content });
@@ -13,7 +14,7 @@ test("every mistake in a config is placed, and there is then no config", () => {
   const { config, diagnostics } = read("policies:\n  - maxExposur: 5\n    minReady: lots\nrules:\n  invalid: off\n");
   expect(config).toBeUndefined();
   expect(diagnostics.map(({ line, column }) => `${line}:${column}`)).toEqual(["2:5", "3:5", "5:3"]);
-  expect(diagnostics[0].suggestion).toBe("did you mean maxExposure?");
+  expect(diagnostics[0].remedy).toBe("did you mean maxExposure?");
 });
 
 test("an empty file is an empty config, and a bare off is off", () => {
@@ -24,7 +25,7 @@ test("an empty file is an empty config, and a bare off is off", () => {
 test("a rule can be turned off, or into an error", () => {
   const verdicts = ["off", "warning", "error"].map((level) => {
     const report = checked(routed({ maxSurge: 1 }), { config: { rules: { "max-surge-ignored": level } } });
-    return [verdictOf(report), verdictOf(report, true)].join();
+    return [verdictOf(report), verdictOf(report, { strict: true })].join();
   });
   expect(verdicts).toEqual(["passed,passed", "passed,failed", "failed,failed"]);
 });

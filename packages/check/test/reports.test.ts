@@ -15,7 +15,7 @@ test("the order of the files does not matter", () => {
 });
 
 test("SARIF has each finding at its place, with its rule, and the suppressed ones marked", () => {
-  const [{ results, tool }] = JSON.parse(JSON.stringify(toSarif(report))).runs;
+  const [{ results, tool }] = JSON.parse(toSarif(report)).runs;
   expect(
     results.map(({ ruleIndex, level, suppressions }) => [tool.driver.rules[ruleIndex].id, level, suppressions]),
   ).toEqual([
@@ -33,7 +33,7 @@ test("SARIF has each finding at its place, with its rule, and the suppressed one
 
 test("JUnit fails a warning only when strict, and names stay text", () => {
   expect(toJunit(report)).toContain('tests="4" failures="1" errors="0" skipped="1"');
-  expect(toJunit(report, true)).toContain('tests="3" failures="2" errors="0" skipped="1"');
+  expect(toJunit(report, { strict: true })).toContain('tests="3" failures="2" errors="0" skipped="1"');
   expect(toJunit(report)).toContain("&#60;b&#62;&#38;&#34;x&#34;\\u000a");
   expect(toJunit(report)).not.toContain("\u001b");
 });

@@ -1,11 +1,8 @@
 #!/usr/bin/env node
-import { Command, CommanderError } from "commander";
-import manifest from "../../../package.json" with { type: "json" };
-import { registerCheck } from "./check/command.ts";
-import { registerClusterCommands } from "./cluster/commands.ts";
+import { CommanderError } from "commander";
 import { EXIT } from "./exit.ts";
-import { registerSimulate } from "./simulate/command.ts";
-import { plain, plainLines } from "./terminal/text.ts";
+import { createProgram } from "./program.ts";
+import { plain } from "./terminal/text.ts";
 
 // A reader such as `head` may leave early. The command still finishes, so that its exit code stays true.
 for (const stream of [process.stdout, process.stderr]) {
@@ -16,20 +13,9 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-// Commands inherit these settings, and load their own code only when they run.
-const program = new Command("rollstate")
-  .description("Progressive delivery for Kubernetes: simulate it, check it and run it.")
-  .version(manifest.version)
-  .exitOverride()
-  .configureOutput({ outputError: (text, write) => write(plainLines(text)) })
-  .showHelpAfterError("Add --help to see the usage.");
-registerSimulate(program);
-registerCheck(program);
-registerClusterCommands(program);
-
 // The exit code is set, and the process left to end, since `process.exit` would cut off output that a pipe has yet to take.
 try {
-  await program.parseAsync();
+  await createProgram().parseAsync();
 } catch (error) {
   const explained = error instanceof CommanderError;
   if (!explained) process.stderr.write(`error: ${plain(error instanceof Error ? error.message : String(error))}\n`);

@@ -16,7 +16,7 @@ test("the example fails as the manual shows, replays in simulate, and passes onc
     ["rollstate.config.yaml", "policies.ts", "k8s/checkout.yaml"].map((name) => [name, example(name)]),
   );
   const cwd = folderWith(files);
-  const { status, stdout } = check("k8s --policy policies.ts --scenarios out", { cwd });
+  const { status, stdout } = check("k8s --policy policies.ts --save-scenarios out", { cwd });
   expect(status).toBe(1);
   for (const block of /```text\n(.*?)```/s.exec(docs)[1].trim().split("\n\n")) expect(stdout).toContain(block);
   const replay = rollstate(/replay: rollstate (.*)/.exec(stdout)[1], { cwd });

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { ROLLOUT, rollout, service, yaml } from "../../check/test/manifests/fixtures.ts";
 import { cli, folderWith, rollstate } from "./command.ts";
 
@@ -43,14 +43,6 @@ describe("the examples", () => {
     expect([phases.length, phases[5], phases[8]]).toEqual([9, "Degraded", "Healthy"]);
     expect(rollouts[0].timeline.at(-1).revisions.at(-1)).toMatchObject({ image: "shop:v3", share: 1 });
   });
-});
-
-test("the manual's program runs", async () => {
-  const [program] = /(?<=```ts\n)[^`]*/.exec(docs);
-  const log = vi.spyOn(console, "log").mockImplementation(() => {});
-  await import(join(folderWith({ "program.ts": program }), "program.ts"));
-  expect(log.mock.calls).toMatchObject([[{ approvals: 1 }]]);
-  log.mockRestore();
 });
 
 describe("questions", () => {

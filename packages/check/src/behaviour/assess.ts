@@ -1,13 +1,14 @@
-import { createReconciler, type Problem } from "@rollstate/core";
+import type { Problem } from "@rollstate/core";
 import { messageOf } from "@rollstate/core/internal";
-import { branchOf } from "@rollstate/sim";
-import type { Counterexample } from "../findings/finding.ts";
+import { branchOf } from "@rollstate/sim/internal";
+import type { PolicyCounterexample } from "../findings/finding.ts";
 import type { AssessOptions } from "../options.ts";
 import { policiesOf } from "../policies/limits.ts";
-import type { Figures } from "./figures.ts";
+import type { WorstFigures } from "./figures.ts";
 import type { Job } from "./job.ts";
 import { newestImage } from "./moment.ts";
 import { searchTrial } from "./search.ts";
+import { simulatorOptions } from "./simulator.ts";
 import { tellStories } from "./stories.ts";
 import { Tally } from "./tally.ts";
 
@@ -15,9 +16,9 @@ import { Tally } from "./tally.ts";
 export type Assessment =
   | {
       readonly kind: "assessed";
-      readonly figures: Figures;
+      readonly figures: WorstFigures;
       /** One for each of the job's policies. */
-      readonly counterexamples: readonly (Counterexample | undefined)[];
+      readonly counterexamples: readonly (PolicyCounterexample | undefined)[];
       /** How many the explorer searched. */
       readonly states: number;
       /** Why the search proves less than was asked. */
@@ -32,11 +33,11 @@ const STATES_MAX = 200_000;
 const DISTURBANCES = ["abort", "newer-revision"] as const;
 
 function simulateJob(job: Job, options: AssessOptions): Assessment {
-  const { config = {}, plugins = {}, exhaustive = false, onProgress } = options;
-  const { statesMax = STATES_MAX, disturbancesMax, disturbances = DISTURBANCES } = config.exhaustive ?? {};
+  const { config = {}, plugins, exhaustive = false, onProgress } = options;
+  const { maxStates = STATES_MAX, maxDisturbances, disturbances = DISTURBANCES } = config.exhaustive ?? {};
   const all = policiesOf(options);
   const tally = new Tally(job.policies.flatMap((index) => all[index] ?? []));
-  const simulation = { reconciler: createReconciler(plugins), routers: plugins.routers };
+  const simulation = simulatorOptions(plugins);
   let firstImage = "";
   for (const trial of job.trials) {
     // Where pods miss a deadline that aborts, no story gets far enough to break a limit. Quicker pods would.
@@ -50,7 +51,7 @@ function simulateJob(job: Job, options: AssessOptions): Assessment {
       if (tellStories({ trial, tally, podStartup, everyWrite: exhaustive }, branch)) break;
     }
   }
-  const exploring = { ...simulation, statesMax, disturbancesMax, onProgress };
+  const exploring = { ...simulation, statesMax: maxStates, disturbancesMax: maxDisturbances, onProgress };
   const searches = (exhaustive ? job.trials : []).map((trial) =>
     searchTrial({ trial, tally, firstImage, disturbances, options: exploring }),
   );

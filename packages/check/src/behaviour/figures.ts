@@ -1,7 +1,7 @@
 import { counted, formatDuration } from "../text.ts";
 
 /** The worst that was seen. A time that nothing automatic ends is infinite. */
-export interface Figures {
+export interface WorstFigures {
   /** The most traffic that a bad revision gets before an analysis or a person can stop it. */
   readonly exposurePercent: number;
   /** How long it has any, if nobody steps in. */
@@ -24,7 +24,7 @@ export interface Figures {
   readonly rollbackMs: number;
 }
 
-export type FigureName = keyof Figures;
+export type FigureName = keyof WorstFigures;
 
 export const FIGURE_TITLES: Readonly<Record<FigureName, string>> = {
   exposurePercent: "bad revision's traffic",
@@ -47,14 +47,14 @@ export function isWorse(name: FigureName, value: number, than: number): boolean 
 }
 
 /** What any reading is at least as bad as. */
-export const BEST_FIGURES: Figures = {
+export const BEST_FIGURES: WorstFigures = {
   ...(Object.fromEntries(FIGURE_NAMES.map((name) => [name, 0])) as Record<FigureName, number>),
   leastReadyPods: Infinity,
   leastReadyPercent: Infinity,
 };
 
 /** The same object, if no reading is worse. */
-export function worstOf(figures: Figures, readings: Partial<Figures>): Figures {
+export function worstOf(figures: WorstFigures, readings: Partial<WorstFigures>): WorstFigures {
   let worst = figures;
   for (const name of FIGURE_NAMES) {
     const value = readings[name];
@@ -69,7 +69,7 @@ export function formatFigure(name: FigureName, value: number): string {
   return value === Infinity ? "unbounded" : formatDuration(value);
 }
 
-export function bestOf(a: Figures, b: Figures): Figures {
+export function bestOf(a: WorstFigures, b: WorstFigures): WorstFigures {
   const better = FIGURE_NAMES.filter((name) => isWorse(name, a[name], b[name]));
   return { ...a, ...Object.fromEntries(better.map((name) => [name, b[name]])) };
 }

@@ -1,18 +1,19 @@
 // What a policy is shown, and the stopwatch that follows a story to work it out.
 import { selectorMatches } from "@rollstate/core/internal";
-import { approvalFor, type Revision, type Sighting, type View } from "@rollstate/sim";
-import type { Figures } from "./figures.ts";
+import type { Revision, View } from "@rollstate/sim";
+import { approvalFor, type Sighting } from "@rollstate/sim/internal";
+import type { WorstFigures } from "./figures.ts";
 import type { Trial } from "./job.ts";
 
 /** The cluster just after something happened. */
-export interface Moment {
+export interface PolicyMoment {
   readonly view: View;
   /** The newest revision's share, its experiments' included. 0 if it is the revision that the story began with. */
   readonly trafficPercent: number;
   /** How often a person has approved the newest revision. */
   readonly approvals: number;
   /** What this moment counts toward each figure. The explorer keeps no time, so it gives no `…Ms`. */
-  readonly readings: Partial<Figures>;
+  readonly readings: Partial<WorstFigures>;
 }
 
 /** What the cluster does not show. */
@@ -78,8 +79,8 @@ export function momentOf(
   view: View,
   beforeWrite: View | undefined,
   circumstances: Circumstances,
-  times: Partial<Figures> = {},
-): Moment {
+  times: Partial<WorstFigures> = {},
+): PolicyMoment {
   const { bad, approvals, vetted } = circumstances;
   const trafficPercent = trafficOf(view, circumstances);
   const pods = view.revisions.reduce((sum, { size }) => sum + size, 0);
@@ -97,7 +98,7 @@ export function momentOf(
   return { view, trafficPercent, approvals, readings };
 }
 
-type Times = Pick<Figures, "exposureMs" | "durationMs" | "unattendedMs" | "rollbackMs">;
+type Times = Pick<WorstFigures, "exposureMs" | "durationMs" | "unattendedMs" | "rollbackMs">;
 
 export interface Watch extends Circumstances {
   /** Whether nothing has gone wrong in the story. */
@@ -141,7 +142,7 @@ function timesAfter(watch: Watch, elapsedMs: number): Times {
   };
 }
 
-export function observe(watch: Watch, { happening, view, atMs }: Sighting): { watch: Watch; moment: Moment } {
+export function observe(watch: Watch, { happening, view, atMs }: Sighting): { watch: Watch; moment: PolicyMoment } {
   const times = timesAfter(watch, atMs - watch.atMs);
   const event = happening.type === "event" ? happening.event : {};
   const superseded = view.rollout.status?.currentPodHash !== watch.view.rollout.status?.currentPodHash;
@@ -163,6 +164,6 @@ export function observe(watch: Watch, { happening, view, atMs }: Sighting): { wa
 }
 
 /** Nothing more happens by itself, so whatever time is still running never stops. */
-export function momentAtRest(watch: Watch): Moment {
+export function momentAtRest(watch: Watch): PolicyMoment {
   return momentOf(watch.view, undefined, watch, timesAfter(watch, Infinity));
 }

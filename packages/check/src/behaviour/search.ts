@@ -5,16 +5,16 @@ import {
   type ExploreOptions,
   explore,
   type Invariant,
-  nextImage,
   type Run,
   type View,
   type WriteContext,
 } from "@rollstate/sim";
+import { nextImage } from "@rollstate/sim/internal";
 import type { Policy } from "../policies/policy.ts";
 import { counted } from "../text.ts";
-import { bestOf, type Figures, worstOf } from "./figures.ts";
+import { bestOf, type WorstFigures, worstOf } from "./figures.ts";
 import type { Trial } from "./job.ts";
-import { type Circumstances, hasPlayedOut, type Moment, momentOf } from "./moment.ts";
+import { type Circumstances, hasPlayedOut, momentOf, type PolicyMoment } from "./moment.ts";
 import type { Tally } from "./tally.ts";
 
 export interface Search {
@@ -56,8 +56,8 @@ function approvalsIn(view: View, { blindSteps }: Trial): Pick<Circumstances, "ap
  * Never objects for good. An invariant that objects is asked again, without the changes that the controller could not
  * see, and a reading counts as far as both views bear it out.
  */
-function figureKeeper(kept: { figures: Figures }, momentAt: (context: WriteContext) => Moment): Invariant {
-  let claimed: Figures | undefined;
+function figureKeeper(kept: { figures: WorstFigures }, momentAt: (context: WriteContext) => PolicyMoment): Invariant {
+  let claimed: WorstFigures | undefined;
   return {
     id: "figures",
     afterWrite(context) {
@@ -84,7 +84,7 @@ function storyOf({ trace }: Run, bad: boolean, replicas: number): string {
 
 function searchOnce(search: Search, bad: boolean): { states: number; unfinished?: string } {
   const { trial, tally, firstImage, options } = search;
-  const momentAt = ({ before, after }: WriteContext): Moment =>
+  const momentAt = ({ before, after }: WriteContext): PolicyMoment =>
     momentOf(after, before, { firstImage, bad, selectors: trial.selectors, ...approvalsIn(after, trial) });
   const open = tally.policies.filter((policy) => policy.atEveryMoment && !tally.breaches.has(policy));
   const asInvariant = (policy: Policy, index: number): Invariant => ({
@@ -117,12 +117,12 @@ function searchOnce(search: Search, bad: boolean): { states: number; unfinished?
   const policy = open[Number.parseInt(invariant, 10)];
   if (!policy || traceLength > run.trace.length)
     return { states, unfinished: "the search met a state in which the update does not come to rest" };
-  const length = traceLength - run.trace.findIndex(({ type }) => type === "event");
+  const entryCount = traceLength - run.trace.findIndex(({ type }) => type === "event");
   tally.breaches.set(policy, {
     story: storyOf(run, bad && trial.failures.length > 0, trial.replicas),
     message,
     scenario: run.scenario,
-    length,
+    entryCount,
   });
   const rest = searchOnce(search, bad);
   return { ...rest, states: states + rest.states };

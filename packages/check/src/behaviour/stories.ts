@@ -1,5 +1,6 @@
 // The fixed set of stories. Each branches off the plain update where it first differs, so nothing is simulated twice.
-import { approvalFor, type Branch, nextImage, type ScenarioEvent, type View } from "@rollstate/sim";
+import type { ScenarioEvent, View } from "@rollstate/sim";
+import { approvalFor, type Branch, nextImage } from "@rollstate/sim/internal";
 import { counted } from "../text.ts";
 import type { Trial } from "./job.ts";
 import { hasPlayedOut, momentAtRest, newestImage, observe, startWatch, type Watch } from "./moment.ts";

@@ -1,13 +1,13 @@
 // What merging does to a Rollout that is already running.
-import { namespaceOf, sameJson, stepHashes, templateDigest, trackConfig } from "@rollstate/core/internal";
-import { FIGURE_NAMES, type FigureName, type Figures, isWorse } from "../behaviour/figures.ts";
+import { sameJson, stepHashes, templateDigest, trackConfig } from "@rollstate/core/internal";
+import { FIGURE_NAMES, type FigureName, isWorse, type WorstFigures } from "../behaviour/figures.ts";
 import type { Application } from "../manifests/application.ts";
 import { groupBy } from "../manifests/catalogue.ts";
-import { normalised } from "../manifests/paths.ts";
+import { folderOf, normalised } from "../manifests/paths.ts";
 import type { Source } from "../manifests/text/documents.ts";
 import type { Subject } from "../rules/subject.ts";
 
-export interface Move {
+export interface FigureMove {
   readonly figure: FigureName;
   readonly from: number;
   readonly to: number;
@@ -26,13 +26,13 @@ export type Change =
       readonly resetsSteps: boolean;
       /** The API server refuses a new selector. */
       readonly changesSelector: boolean;
-      readonly moves: readonly Move[];
+      readonly moves: readonly FigureMove[];
     };
 
 /** One side of a comparison. */
 export interface Side {
   readonly subject?: Subject | undefined;
-  readonly figures?: Figures | undefined;
+  readonly figures?: WorstFigures | undefined;
 }
 
 function restartCause(was: Subject, is: Subject): "template" | "configuration" | "restartAt" | false {
@@ -43,7 +43,7 @@ function restartCause(was: Subject, is: Subject): "template" | "configuration" |
   return (is.settings.restartAtMs ?? 0) > (was.settings.restartAtMs ?? 0) && "restartAt";
 }
 
-function movesBetween(before: Figures, after: Figures): Move[] {
+function movesBetween(before: WorstFigures, after: WorstFigures): FigureMove[] {
   return FIGURE_NAMES.filter((figure) => before[figure] !== after[figure]).map((figure) => {
     const [from, to] = [before[figure], after[figure]];
     return { figure, from, to, worse: isWorse(figure, to, from) };
@@ -94,14 +94,12 @@ export function pairUp<T extends { readonly application: Application }>(
   before: readonly T[],
   after: readonly T[],
 ): Map<T, T> {
-  const nameOf = ({ application: { rollout } }: T): string[] => [
-    `${namespaceOf(rollout.object)}/${rollout.object.metadata.name}`,
-  ];
+  const nameOf = ({ application: { namespace, name } }: T): string[] => [`${namespace}/${name}`];
   const earlier = groupBy(before, nameOf);
   const candidates = after.flatMap((is) =>
     (earlier.get(nameOf(is).join()) ?? []).map((was) => {
-      const [a, b] = [was.application, is.application];
-      return { was, is, likeness: sharedTail(a.rollout.file, b.rollout.file) + sharedTail(a.folder, b.folder) };
+      const [a, b] = [was.application.file, is.application.file];
+      return { was, is, likeness: sharedTail(a, b) + sharedTail(folderOf(a), folderOf(b)) };
     }),
   );
   const [pairs, taken] = [new Map<T, T>(), new Set<T>()];

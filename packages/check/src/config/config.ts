@@ -78,13 +78,13 @@ export const configSchema = z
     podStartup: duration.optional().describe("How long a pod takes to turn ready. Default: 10s."),
     exhaustive: z
       .strictObject({
-        statesMax: z.int().min(1).optional().describe("A search that needs more is unfinished. Default: 200000."),
+        maxStates: z.int().min(1).optional().describe("A search that needs more is unfinished. Default: 200000."),
         // A person who skips a gate breaks any policy, so promoting is not among them.
         disturbances: z
           .array(z.enum(["abort", "newer-revision", "rollback", "pod-loss", "crash", "stale-view", "status-lag"]))
           .optional()
           .describe("What can happen at any point. Default: abort and newer-revision."),
-        disturbancesMax: z.int().min(0).optional().describe("How many one path may have. Default: 1."),
+        maxDisturbances: z.int().min(0).optional().describe("How many one path may have. Default: 1."),
       })
       .optional()
       .describe("The bounds of --exhaustive."),

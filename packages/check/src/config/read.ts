@@ -1,4 +1,4 @@
-import { formatPath, isRecord, withoutNulls } from "@rollstate/core/internal";
+import { isRecord, withoutNulls } from "@rollstate/core/internal";
 import { z } from "zod";
 import { type Diagnostic, type FieldPath, inReadingOrder, isError } from "../manifests/diagnostic.ts";
 import { type Document, readDocuments, type Source } from "../manifests/text/documents.ts";
@@ -10,8 +10,8 @@ export function configJsonSchema(): object {
   return z.toJSONSchema(configSchema, { target: "draft-7", io: "input" });
 }
 
-function errorAt({ locate }: Document, path: FieldPath, message: string, suggestion?: string): Diagnostic {
-  return { ...locate(path), severity: "error", code: "invalid", path, message, ...(suggestion && { suggestion }) };
+function errorAt({ locate }: Document, path: FieldPath, message: string, remedy?: string): Diagnostic {
+  return { ...locate(path), severity: "error", code: "invalid", path, message, ...(remedy && { remedy }) };
 }
 
 function errorsOf(document: Document, issue: z.core.$ZodIssue): Diagnostic[] {
@@ -46,11 +46,4 @@ function withOffAsText(value: unknown): unknown {
   if (!isRecord(value) || !isRecord(value.rules)) return value;
   const rules = Object.entries(value.rules).map(([id, level]) => [id, level === false ? "off" : level]);
   return { ...value, rules: Object.fromEntries(rules) };
-}
-
-/** For a config that was written as an object. A misspelt limit must not pass for no limit. */
-export function assertConfig(config: Config): void {
-  const issues = configSchema.safeParse(config).error?.issues ?? [];
-  const faults = issues.map(({ path, message }) => `${formatPath(["config", ...(path as FieldPath)])}: ${message}`);
-  if (faults.length > 0) throw new Error(faults.join("; "));
 }

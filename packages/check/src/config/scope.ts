@@ -3,7 +3,7 @@ import { namespaceOf } from "@rollstate/core/internal";
 import { normalised } from "../manifests/paths.ts";
 
 /** The Rollouts that a policy is for. Each part that is given must match. */
-export interface Scope {
+export interface PolicyScope {
   /** Files, folders or globs. Any may match. */
   readonly paths?: readonly string[];
   /** Names or globs. Any may match. */
@@ -22,7 +22,7 @@ function matches(glob: string, path: string): boolean {
 
 /** `files` are the paths by which the Rollout's file is known. */
 export function isInScope(
-  { paths, namespaces, labels = {} }: Scope,
+  { paths, namespaces, labels = {} }: PolicyScope,
   rollout: KubeObject,
   files: readonly string[],
 ): boolean {

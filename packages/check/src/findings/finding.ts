@@ -1,6 +1,6 @@
 import { compareText, formatPath } from "@rollstate/core/internal";
 import type { Scenario } from "@rollstate/sim";
-import type { FieldPath, Location } from "../manifests/diagnostic.ts";
+import type { FieldPath, SourceLocation } from "../manifests/diagnostic.ts";
 import type { Manifest } from "../manifests/manifest.ts";
 
 export type Severity = "error" | "warning";
@@ -13,7 +13,7 @@ export interface RuleInfo {
 }
 
 /** The shortest run that breaks a policy. */
-export interface Counterexample {
+export interface PolicyCounterexample {
   /** What happens in it, as a phrase. */
   readonly story: string;
   /** What is wrong at its end. */
@@ -21,11 +21,11 @@ export interface Counterexample {
   /** For `simulate`. Secrets in it are empty. */
   readonly scenario: Scenario;
   /** How many entries of the scenario's trace lead up to the breach, counted from its first event. */
-  readonly length: number;
+  readonly entryCount: number;
 }
 
 /** Its texts quote users' names, so escape them for the medium. */
-export interface Finding extends Location {
+export interface Finding extends SourceLocation {
   readonly rule: string;
   readonly severity: Severity;
   readonly message: string;
@@ -35,7 +35,7 @@ export interface Finding extends Location {
   readonly path?: FieldPath;
   /** The name that the config gave the policy. */
   readonly policy?: string;
-  readonly counterexample?: Counterexample;
+  readonly counterexample?: PolicyCounterexample;
 }
 
 export interface SuppressedFinding extends Finding {

@@ -44,13 +44,13 @@ export function standInNotices(references: References, catalogue: Catalogue): Di
   return absences
     .filter(({ ref }) => standIns.some((object) => isKind(object, ref) && object.metadata.name === ref.name))
     .map((absence) => {
-      const suggestion = probablyMeant(absence, references, catalogue);
+      const remedy = probablyMeant(absence, references, catalogue);
       return diagnosticAt(rollout, {
         severity: "notice",
         code: "stand-in",
         path: absence.path,
         message: `${absence.ref.kind} "${absence.ref.name}" is not in the input, so a stand-in is used`,
-        ...(suggestion && { suggestion }),
+        ...(remedy && { remedy }),
       });
     });
 }

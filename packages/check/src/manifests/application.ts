@@ -5,27 +5,38 @@ import type { Catalogue, Match } from "./catalogue.ts";
 import { type Diagnostic, inReadingOrder, isError } from "./diagnostic.ts";
 import { atRest } from "./dump.ts";
 import { diagnosticAt, type Manifest } from "./manifest.ts";
-import { folderOf } from "./paths.ts";
 import { inNamespace, resolveReferences } from "./references.ts";
 import { validateManifest } from "./validation/validate.ts";
 
+export interface RolloutIdentity {
+  readonly name: string;
+  readonly namespace: string;
+  readonly file: string;
+  readonly line: number;
+}
+
 /** One Rollout, and the objects that it means by the names that it uses. All are given their namespace. */
-export interface Application {
-  readonly rollout: Manifest<Rollout>;
-  /** The folder of the Rollout's file. Namesakes in different folders are different applications. */
-  readonly folder: string;
-  /** What it refers to, from the input or the context. */
-  readonly references: readonly Manifest[];
-  /** Made up for what it refers to and the input lacks. */
-  readonly standIns: readonly KubeObject[];
-  /** The references, the stand-ins and the Rollout: a scenario's `manifests`. */
+export interface Application extends RolloutIdentity {
+  /** What it refers to, stand-ins for what the input lacks, and last the Rollout: a scenario's `manifests`. */
   readonly objects: readonly KubeObject[];
-  /** About the Rollout and its references. */
+  /** About the Rollout and what it refers to. */
   readonly diagnostics: readonly Diagnostic[];
   /** Whether no diagnostic is an error. If not, the objects may have any shape, whatever their types say. */
   readonly valid: boolean;
+}
+
+/** An application, and where each of its objects came from. */
+export interface ResolvedApplication extends Application {
+  readonly rollout: Manifest<Rollout>;
+  /** From the input or the context. */
+  readonly references: readonly Manifest[];
+  readonly standIns: readonly KubeObject[];
   /** The objects of a kind that are deployed beside it, whether or not it names them, such as autoscalers. */
   neighbours(kind: Kind, name?: string): readonly Manifest[];
+}
+
+export function identityOf({ name, namespace, file, line }: RolloutIdentity): RolloutIdentity {
+  return { name, namespace, file, line };
 }
 
 function ambiguityWarnings({ manifest, rival }: Match): Diagnostic[] {
@@ -37,7 +48,7 @@ function ambiguityWarnings({ manifest, rival }: Match): Diagnostic[] {
       code: "ambiguous-reference",
       path: ["metadata", "name"],
       message: `is also defined, differently, at ${file}:${line}; this one is used`,
-      suggestion: "keep each beside the Rollout that uses it, or pass only one",
+      remedy: "keep each beside the Rollout that uses it, or pass only one",
     }),
   ];
 }
@@ -57,7 +68,11 @@ function validateAll(rollout: Manifest, references: readonly Manifest[], problem
   );
 }
 
-export function applicationOf(written: Manifest<Rollout>, catalogue: Catalogue, reconciler: Reconciler): Application {
+export function applicationOf(
+  written: Manifest<Rollout>,
+  catalogue: Catalogue,
+  reconciler: Reconciler,
+): ResolvedApplication {
   const resolved = resolveReferences(written, catalogue, reconciler);
   const { rollout, matches, standIns, problems } = resolved;
   const found = matches.map(({ manifest }) => manifest);
@@ -70,8 +85,11 @@ export function applicationOf(written: Manifest<Rollout>, catalogue: Catalogue, 
   const valid = !diagnostics.some(isError);
   const references = valid ? atRest(rollout, found, standIns) : found;
   return {
+    name: rollout.object.metadata.name,
+    namespace: String(namespace),
+    file: rollout.file,
+    line: rollout.locate([]).line,
     rollout,
-    folder: folderOf(rollout.file),
     references,
     standIns,
     objects: [...references.map(({ object }) => object), ...standIns, rollout.object],
@@ -86,7 +104,7 @@ export function applicationOf(written: Manifest<Rollout>, catalogue: Catalogue, 
 
 /** Places what the simulated API server said about `manifests[i]` of a run in the file that the object came from. */
 export function diagnoseRefusal(
-  { rollout, references, objects: ownObjects }: Application,
+  { rollout, references, objects: ownObjects }: ResolvedApplication,
   { path: [, index, ...path], message }: Problem,
   objects: readonly KubeObject[] = ownObjects,
   extras: readonly Manifest[] = [],

@@ -3,7 +3,7 @@ import { compareText } from "@rollstate/core/internal";
 export type FieldPath = readonly (string | number)[];
 
 /** A place in a file. Lines and columns count from 1, and a column counts UTF-16 code units. */
-export interface Location {
+export interface SourceLocation {
   readonly file: string;
   readonly line: number;
   readonly column: number;
@@ -24,7 +24,7 @@ export type DiagnosticCode =
   | "invalid";
 
 /** Something to tell the user about their files. Its texts quote users' names, so escape them for the medium. */
-export interface Diagnostic extends Location {
+export interface Diagnostic extends SourceLocation {
   readonly severity: "error" | "warning" | "notice";
   readonly code: DiagnosticCode;
   readonly message: string;
@@ -32,7 +32,7 @@ export interface Diagnostic extends Location {
   readonly object?: string;
   readonly path?: FieldPath;
   /** What to write instead. */
-  readonly suggestion?: string;
+  readonly remedy?: string;
 }
 
 export function isError({ severity }: Diagnostic): boolean {

@@ -1,6 +1,6 @@
 import type { KubeObject } from "@rollstate/core";
 import { ANNOTATIONS, isRecord, KINDS, LABELS, withoutNulls } from "@rollstate/core/internal";
-import type { Diagnostic, FieldPath, Location } from "./diagnostic.ts";
+import type { Diagnostic, FieldPath, SourceLocation } from "./diagnostic.ts";
 import type { Document } from "./text/documents.ts";
 
 /** One object of the input. */
@@ -11,7 +11,7 @@ export interface Manifest<T = KubeObject> {
   readonly written: Readonly<Record<string, unknown>>;
   readonly file: string;
   /** Where the field's key or the item was written, or else the nearest thing above it that was. */
-  locate(path: FieldPath): Location;
+  locate(path: FieldPath): SourceLocation;
 }
 
 /** A map from a file, which has yet to prove that it is a Kubernetes object. */
@@ -83,11 +83,11 @@ export function candidatesOf(document: Document, root: FieldPath = [], inherited
     // The API server leaves the kind out of a typed list's items.
     return candidatesOf(document, [...root, "items"], kind === "List" ? {} : { apiVersion, kind: kind.slice(0, -4) });
   }
-  const locate = (path: FieldPath): Location => document.locate([...root, ...path]);
+  const locate = (path: FieldPath): SourceLocation => document.locate([...root, ...path]);
   return [{ object: asApplied({ ...inherited, ...written }), written, file: locate([]).file, locate }];
 }
 
-export type Remark = Omit<Diagnostic, keyof Location | "object"> & { readonly path: FieldPath };
+export type Remark = Omit<Diagnostic, keyof SourceLocation | "object"> & { readonly path: FieldPath };
 
 /** Places a remark about one of an object's fields in its file. */
 export function diagnosticAt(manifest: Manifest<unknown>, remark: Remark): Diagnostic {

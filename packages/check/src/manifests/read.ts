@@ -1,6 +1,6 @@
 import { createReconciler, type KubeObject, type Reconciler, type Rollout } from "@rollstate/core";
 import { compareText, isKind, isKubeObject, KINDS } from "@rollstate/core/internal";
-import { type Application, applicationOf } from "./application.ts";
+import { type Application, applicationOf, identityOf, type ResolvedApplication } from "./application.ts";
 import { catalogueOf } from "./catalogue.ts";
 import { type Diagnostic, inReadingOrder } from "./diagnostic.ts";
 import { isKustomization, looksLikePatch, patchFilesOf } from "./kustomize.ts";
@@ -23,23 +23,31 @@ export interface ReadOptions {
   readonly reconciler?: Reconciler;
 }
 
-export interface Input {
+export interface ReadResult {
   /** One for each Rollout, valid or not, by file and then in the order written. */
   readonly applications: readonly Application[];
-  /** Every object of the input, used or not, without the context's. */
-  readonly manifests: readonly Manifest[];
   /** All of them, the applications' included, by file and line. */
   readonly diagnostics: readonly Diagnostic[];
 }
 
-type Contents = Omit<Input, "applications">;
+export interface Input extends ReadResult {
+  readonly applications: readonly ResolvedApplication[];
+  /** Every object of the input, used or not. */
+  readonly manifests: readonly Manifest[];
+  /** Every object of the context. */
+  readonly context: readonly Manifest[];
+  /** The diagnostics that are no application's. */
+  readonly looseDiagnostics: readonly Diagnostic[];
+}
+
+type Contents = Pick<Input, "manifests" | "diagnostics">;
 
 const PATCH_NOTICE: Remark = {
   severity: "notice",
   code: "kustomize-patch",
   path: [],
   message: "skipped: this is a Kustomize patch, or else a Rollout with no selector and no workloadRef",
-  suggestion: "pipe the output of `kustomize build` in, with - as the path",
+  remedy: "pipe the output of `kustomize build` in, with - as the path",
 };
 
 function contentsOf(files: readonly Documents[], patchFiles: ReadonlySet<string>): Contents {
@@ -66,8 +74,8 @@ function readSources(sources: readonly Source[], parsed: readonly Documents[] = 
   return contentsOf([...parsed, ...files], new Set(sources.filter(isKustomization).flatMap(patchFilesOf)));
 }
 
-/** As `readManifests`, with documents that are already parsed, such as the manifests inside a scenario. */
-export function readInput(sources: readonly Source[], parsed: readonly Documents[], options: ReadOptions): Input {
+/** `parsed` are documents that come from no source, such as the manifests inside a scenario. */
+export function readInput(sources: readonly Source[], options: ReadOptions, parsed: readonly Documents[] = []): Input {
   const { manifests, diagnostics } = readSources(sources, parsed);
   const context = readSources(options.context ?? []);
   const catalogue = catalogueOf(manifests, context.manifests);
@@ -75,13 +83,21 @@ export function readInput(sources: readonly Source[], parsed: readonly Documents
   const applications = manifests
     .filter((manifest): manifest is Manifest<Rollout> => isKind(manifest.object, KINDS.rollout))
     .map((rollout) => applicationOf(rollout, catalogue, reconciler));
-  const all = [diagnostics, context.diagnostics, ...applications.map((application) => application.diagnostics)];
-  return { applications, manifests, diagnostics: inReadingOrder(all.flat()) };
+  const looseDiagnostics = inReadingOrder([...diagnostics, ...context.diagnostics]);
+  const all = inReadingOrder([...looseDiagnostics, ...applications.flatMap((each) => each.diagnostics)]);
+  return { applications, manifests, context: context.manifests, looseDiagnostics, diagnostics: all };
 }
 
 /** Reads a repository's files into applications that can be simulated. Bad input gives diagnostics and never throws. */
-export function readManifests(sources: readonly Source[], options: ReadOptions = {}): Input {
-  return readInput(sources, [], options);
+export function readManifests(sources: readonly Source[], options: ReadOptions = {}): ReadResult {
+  const input = readInput(sources, options);
+  const applications = input.applications.map(({ objects, diagnostics, valid, ...rest }) => ({
+    ...identityOf(rest),
+    objects,
+    diagnostics,
+    valid,
+  }));
+  return { applications, diagnostics: input.diagnostics };
 }
 
 /** Reads a dump of a cluster as it is: with status, and with the objects that controllers made. */

@@ -29,8 +29,8 @@ const ENVELOPE = ["apiVersion", "kind", "metadata", "spec"];
 /** Groups whose kinds are a closed set, so that a Rollout in one of them is a mistake and not another product's. */
 const FIXED_GROUP = /^(v1|apps\/.*|extensions\/.*|argo[^/]*(\/.*)?)$/i;
 
-function invalid(path: Remark["path"], message: string, suggestion: string): Remark {
-  return { severity: "error", code: "invalid", path, message, suggestion };
+function invalid(path: Remark["path"], message: string, remedy: string): Remark {
+  return { severity: "error", code: "invalid", path, message, remedy };
 }
 
 /** Repositories hold much YAML and JSON of other kinds, which need not even parse, and CRDs, which are huge. */
@@ -44,14 +44,14 @@ export function relevanceOf(text: string): Relevance {
 }
 
 /** That a field is missing, or better, which one was meant to be it. */
-function missing(object: object, path: readonly string[], suggestion: string): Remark {
+function missing(object: object, path: readonly string[], remedy: string): Remark {
   const [parent, field] = [path.slice(0, -1), path.at(-1) ?? ""];
   const holder = valueAt(object, parent);
-  if (holder === undefined) return missing(object, parent, suggestion);
+  if (holder === undefined) return missing(object, parent, remedy);
   const slip = Object.keys(isRecord(holder) ? holder : {}).find((key) => key !== field && nearest(key, [field]));
   return slip
     ? invalid([...parent, slip], "unknown field", `did you mean ${field}?`)
-    : invalid(path, "required", suggestion);
+    : invalid(path, "required", remedy);
 }
 
 function kindFault({ object }: Candidate): Remark | undefined {

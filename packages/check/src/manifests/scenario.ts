@@ -1,7 +1,7 @@
 import type { KubeObject, Problem } from "@rollstate/core";
 import { groupKind, isKind, isKubeObject, isRecord, KINDS, keyOf, namespaceOf, refOf } from "@rollstate/core/internal";
 import { parseScenario, type Scenario } from "@rollstate/sim";
-import { type Application, diagnoseRefusal } from "./application.ts";
+import { diagnoseRefusal, type ResolvedApplication } from "./application.ts";
 import { type Diagnostic, inReadingOrder, isError } from "./diagnostic.ts";
 import { type Manifest, stringsIn, valueAt } from "./manifest.ts";
 import { type Input, type ReadOptions, readInput } from "./read.ts";
@@ -12,7 +12,7 @@ import { nearest } from "./validation/spelling.ts";
 const FIELDS: readonly (keyof Scenario)[] = ["manifests", "events", "podStartup", "settle"];
 
 export interface Play {
-  readonly application: Application;
+  readonly application: ResolvedApplication;
   readonly scenario: Scenario;
   /** Places one of a run's problems, whose path is in `scenario`, in the files. */
   diagnose(problem: Problem): Diagnostic;
@@ -32,7 +32,7 @@ function misspeltFields(document: Document): Diagnostic[] {
   return Object.keys(document.value as object).flatMap((key) => {
     const meant = nearest(key, FIELDS);
     if (!meant || meant === key) return [];
-    return { ...errorAt(document, { path: [key], message: "unknown field" }), suggestion: `did you mean ${meant}?` };
+    return { ...errorAt(document, { path: [key], message: "unknown field" }), remedy: `did you mean ${meant}?` };
   });
 }
 
@@ -41,7 +41,7 @@ function ownManifests({ value, locate }: Document): Document {
 }
 
 /** What the Rollout does not refer to yet, but may come to: the scenario's own objects, and any that an event names. */
-function extrasOf(application: Application, input: Input, file: string, events: unknown): Manifest[] {
+function extrasOf(application: ResolvedApplication, input: Input, file: string, events: unknown): Manifest[] {
   const names = new Set(stringsIn(events));
   const kinds = new Map(input.manifests.map(({ object }) => [groupKind(object), object]));
   const named = [...kinds.values()]
@@ -57,7 +57,7 @@ function extrasOf(application: Application, input: Input, file: string, events: 
 }
 
 /** An object that an event creates is absent on purpose, and gets no stand-in. */
-function objectsOf(application: Application, extras: readonly Manifest[], events: unknown): KubeObject[] {
+function objectsOf(application: ResolvedApplication, extras: readonly Manifest[], events: unknown): KubeObject[] {
   const created = [events]
     .flat(2)
     .map((event) => valueAt(event, ["create"]))
@@ -90,10 +90,18 @@ function playsOf(document: Document, input: Input, file: string): { plays: Play[
   return { plays, faults };
 }
 
+function withFaults(input: Input, faults: readonly Diagnostic[]): Input {
+  return {
+    ...input,
+    looseDiagnostics: inReadingOrder([...input.looseDiagnostics, ...faults]),
+    diagnostics: inReadingOrder([...input.diagnostics, ...faults]),
+  };
+}
+
 /** Reads a scenario, whose Rollout may be among its own `manifests`, or in `sources`. */
 export function readScenario(file: Source, sources: readonly Source[], options: ReadOptions = {}): ScenarioInput {
   const { documents, diagnostics } = readDocuments(file);
-  const input = readInput(sources, [{ documents: documents.map(ownManifests), diagnostics }], options);
+  const input = readInput(sources, options, [{ documents: documents.map(ownManifests), diagnostics }]);
   const [document, second] = documents;
   if (
     document &&
@@ -102,7 +110,7 @@ export function readScenario(file: Source, sources: readonly Source[], options: 
     ("events" in document.value || "manifests" in document.value)
   ) {
     const { plays, faults } = playsOf(document, input, file.path);
-    return { ...input, plays, diagnostics: inReadingOrder([...input.diagnostics, ...faults]) };
+    return { ...withFaults(input, faults), plays };
   }
   if (diagnostics.some(isError)) return { ...input, plays: [] };
   const fault: Diagnostic = {
@@ -110,7 +118,7 @@ export function readScenario(file: Source, sources: readonly Source[], options: 
     severity: "error",
     code: "invalid",
     message: "a scenario must be one document, with a list of events",
-    suggestion: "start with events: [{ deploy: IMAGE }]",
+    remedy: "start with events: [{ deploy: IMAGE }]",
   };
-  return { ...input, plays: [], diagnostics: inReadingOrder([...input.diagnostics, fault]) };
+  return { ...withFaults(input, [fault]), plays: [] };
 }

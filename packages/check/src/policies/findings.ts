@@ -2,18 +2,18 @@ import { messageOf } from "@rollstate/core/internal";
 import type { Assessment } from "../behaviour/assess.ts";
 import { withoutSecrets } from "../behaviour/job.ts";
 import { type Finding, placeIn } from "../findings/finding.ts";
-import { type Application, diagnoseRefusal } from "../manifests/application.ts";
+import { diagnoseRefusal, type ResolvedApplication } from "../manifests/application.ts";
 import { findingFrom, UNFINISHED } from "../rules/input.ts";
 import type { PolicyInForce } from "./limits.ts";
 
-function unfinished({ rollout }: Application, cause: string, remedy?: string): Finding {
+function unfinished({ rollout }: ResolvedApplication, cause: string, remedy?: string): Finding {
   const message = `could not be checked in full: ${cause}`;
   return { rule: UNFINISHED.id, severity: "error", message, ...(remedy && { remedy }), ...placeIn(rollout, []) };
 }
 
 /** What the simulation says about one Rollout. `policies` are its job's. */
 export function behaviourFindings(
-  application: Application,
+  application: ResolvedApplication,
   policies: readonly PolicyInForce[],
   assessment: Assessment,
 ): Finding[] {
@@ -23,7 +23,7 @@ export function behaviourFindings(
   }
   const { rollout } = application;
   const { figures, counterexamples } = assessment;
-  const outcome = { rollout: rollout.object, objects: application.objects.map(withoutSecrets), figures };
+  const overview = { rollout: rollout.object, objects: application.objects.map(withoutSecrets), figures };
   const findings = policies.flatMap((policy, index): Finding[] => {
     const { id: rule, severity = "error", remedy, name, limit } = policy;
     const place = placeIn(rollout, ["spec", "strategy"]);
@@ -32,7 +32,7 @@ export function behaviourFindings(
     // The shortest run need not be the worst.
     const worst = counterexample && (limit?.objection(figures[limit.figure]) ?? counterexample.message);
     try {
-      const objection = policy.overall?.(outcome);
+      const objection = policy.overall?.(overview);
       return [
         ...(worst ? [{ ...common, message: String(worst), counterexample }] : []),
         ...(objection ? [{ ...common, message: String(objection) }] : []),

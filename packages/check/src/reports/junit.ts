@@ -2,7 +2,7 @@ import { type Finding, headline } from "../findings/finding.ts";
 import { isBlocking } from "../rules/input.ts";
 import { escapeMarkup } from "../text.ts";
 import { linesOf } from "./explain.ts";
-import { failsCheck, idleNotes, type Report, titleOf } from "./report.ts";
+import { failsCheck, idleNotes, type Report, titleOf, type VerdictOptions } from "./report.ts";
 
 interface Case {
   readonly name: string;
@@ -28,13 +28,13 @@ function caseOf(finding: Finding, result: Case["result"], message = headline(fin
 }
 
 /** A test for each finding, and one for each Rollout that passes. A warning fails only with `strict`. */
-export function toJunit(report: Report, strict = false): string {
+export function toJunit(report: Report, { strict = false }: VerdictOptions = {}): string {
   const { findings, suppressed, rollouts } = report;
   const resultOf = (finding: Finding | undefined): Case["result"] =>
     finding && failsCheck(finding, strict) ? (isBlocking(finding) ? "error" : "failure") : undefined;
   const cases: Case[] = [
     ...rollouts
-      .filter((rollout) => !rollout.findings.some((index) => resultOf(findings[index])))
+      .filter((rollout) => !rollout.findingIndexes.some((index) => resultOf(findings[index])))
       .map((rollout) => ({ name: `Rollout ${titleOf(rollout)}`, file: rollout.file, line: rollout.line })),
     ...findings.map((finding) => caseOf(finding, resultOf(finding))),
     ...suppressed.map((finding) => caseOf(finding, "skipped", finding.reason)),

@@ -1,15 +1,9 @@
 import type { KubeObject } from "@rollstate/core";
-import type { Figures } from "../behaviour/figures.ts";
+import type { WorstFigures } from "../behaviour/figures.ts";
 import type { Change } from "../change/change.ts";
 import type { Finding, RuleInfo, SuppressedFinding } from "../findings/finding.ts";
+import type { RolloutIdentity } from "../manifests/application.ts";
 import { isBlocking } from "../rules/input.ts";
-
-export interface RolloutIdentity {
-  readonly name: string;
-  readonly namespace: string;
-  readonly file: string;
-  readonly line: number;
-}
 
 export interface RolloutReport extends RolloutIdentity {
   /** The sizes at which it was simulated. */
@@ -17,13 +11,13 @@ export interface RolloutReport extends RolloutIdentity {
   /** What was simulated at the first of them. Secrets are empty. */
   readonly manifests: readonly KubeObject[];
   /** Absent when it could not be simulated. */
-  readonly figures?: Figures;
-  /** How many states the explorer searched. */
-  readonly states?: number;
+  readonly figures?: WorstFigures;
+  /** By the explorer. */
+  readonly statesSearched?: number;
   /** Given a base. */
   readonly change?: Change;
   /** The positions in the report's `findings` of those that bear on it. */
-  readonly findings: readonly number[];
+  readonly findingIndexes: readonly number[];
 }
 
 export interface Report {
@@ -32,19 +26,27 @@ export interface Report {
   readonly suppressed: readonly SuppressedFinding[];
   readonly rollouts: readonly RolloutReport[];
   /** Given a base: the Rollouts that only it has, and how many findings it had too. */
-  readonly base?: { readonly removed: readonly RolloutIdentity[]; readonly findingsKept: number };
+  readonly base?: { readonly removed: readonly RolloutIdentity[]; readonly findingsLeftOut: number };
   /** The policies whose scope holds no Rollout of the input. */
   readonly idlePolicies: readonly string[];
   /** Each rule that has a finding. */
   readonly rules: readonly RuleInfo[];
 }
 
+export interface VerdictOptions {
+  /** Whether a warning fails too. Default: false. */
+  readonly strict?: boolean;
+}
+
 export function failsCheck({ severity }: Finding, strict: boolean): boolean {
   return strict || severity === "error";
 }
 
-/** `incomplete` when something could not be checked, whatever else was found. With `strict`, a warning fails too. */
-export function verdictOf({ findings }: Report, strict = false): "passed" | "failed" | "incomplete" {
+/** `incomplete` when something could not be checked, whatever else was found. */
+export function verdictOf(
+  { findings }: Report,
+  { strict = false }: VerdictOptions = {},
+): "passed" | "failed" | "incomplete" {
   if (findings.some(isBlocking)) return "incomplete";
   return findings.some((finding) => failsCheck(finding, strict)) ? "failed" : "passed";
 }

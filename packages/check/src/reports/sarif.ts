@@ -1,5 +1,5 @@
 import type { Finding } from "../findings/finding.ts";
-import { plain } from "../text.ts";
+import { plain, plainJson } from "../text.ts";
 import { linesOf } from "./explain.ts";
 import { idleNotes, type Report, verdictOf } from "./report.ts";
 
@@ -32,8 +32,8 @@ function resultOf(finding: Finding, { rules }: Report): object {
   };
 }
 
-/** A SARIF 2.1.0 log, ready for `JSON.stringify`. */
-export function toSarif(report: Report, toolVersion?: string): object {
+/** A SARIF 2.1.0 log, for code scanning. */
+export function toSarif(report: Report, { toolVersion }: { readonly toolVersion?: string } = {}): string {
   const rules = report.rules.map(({ id, reason, remedy }) => ({
     id,
     shortDescription: { text: reason },
@@ -54,5 +54,5 @@ export function toSarif(report: Report, toolVersion?: string): object {
     columnKind: "utf16CodeUnits",
     results: [...report.findings.map((finding) => ({ ...resultOf(finding, report), suppressions: [] })), ...suppressed],
   };
-  return { $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] };
+  return `${plainJson({ $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] })}\n`;
 }

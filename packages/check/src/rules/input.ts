@@ -34,7 +34,7 @@ export const NO_ROLLOUT: RuleInfo = {
 export const UNFINISHED: RuleInfo = {
   id: "unfinished",
   reason: "A search that was cut short is no pass.",
-  remedy: "raise exhaustive.statesMax in the config, or check this Rollout without --exhaustive",
+  remedy: "raise exhaustive.maxStates in the config, or check this Rollout without --exhaustive",
 };
 
 export const BAD_SUPPRESSION: RuleInfo = {
@@ -46,7 +46,7 @@ export const BAD_SUPPRESSION: RuleInfo = {
 export const UNKNOWN_PLUGIN: RuleInfo = {
   id: "unknown-plugin",
   reason: "A plugin's own checks and timing are not known here, so a stand-in is simulated.",
-  remedy: "export it as `plugins` from a --policy module, or turn this rule off",
+  remedy: "export it as `plugins` from a --plugin module, or turn this rule off",
 };
 
 const MISSING_REFERENCE: RuleInfo = {
@@ -108,9 +108,9 @@ const RULE_OF: Readonly<Record<DiagnosticCode, RuleInfo>> = {
   "stand-in": MISSING_REFERENCE,
 };
 
-export function findingFrom({ code, severity, suggestion, ...rest }: Diagnostic): Finding {
+export function findingFrom({ code, severity, ...rest }: Diagnostic): Finding {
   const rule = severity === "error" && code !== "invalid" ? UNREADABLE : RULE_OF[code];
-  const remedy = suggestion ?? (rule === MISSING_REFERENCE ? rule.remedy : undefined);
+  const remedy = rest.remedy ?? (rule === MISSING_REFERENCE ? rule.remedy : undefined);
   return { rule: rule.id, severity: severity === "error" ? "error" : "warning", ...rest, ...(remedy && { remedy }) };
 }
 

@@ -1,7 +1,7 @@
 // What each analysis of a Rollout measures, and whether a bad revision can fail it.
 import type { ClusterSnapshot } from "@rollstate/core";
 import { type AnalysisUse, analysisUses, type MetricPlan, planRun, runSpecFor } from "@rollstate/core/internal";
-import type { Application } from "../manifests/application.ts";
+import type { ResolvedApplication } from "../manifests/application.ts";
 import type { FieldPath } from "../manifests/diagnostic.ts";
 import { type Manifest, valueAt } from "../manifests/manifest.ts";
 import { canFail } from "./conditions.ts";
@@ -46,7 +46,7 @@ function defectOf(metric: MetricPlan): string | undefined {
   return judgedByConditions && !canFail(query) ? "no value fails its conditions" : undefined;
 }
 
-function sourceOf({ references }: Application, written: unknown): Metric["source"] {
+function sourceOf({ references }: ResolvedApplication, written: unknown): Metric["source"] {
   for (const manifest of references) {
     const index = [valueAt(manifest.object, ["spec", "metrics"])].flat().indexOf(written);
     if (index >= 0) return { manifest, path: ["spec", "metrics", index] };
@@ -54,7 +54,7 @@ function sourceOf({ references }: Application, written: unknown): Metric["source
   return undefined;
 }
 
-export function analysesOf(application: Application, snapshot: ClusterSnapshot): Analysis[] {
+export function analysesOf(application: ResolvedApplication, snapshot: ClusterSnapshot): Analysis[] {
   const rollout = application.rollout.object;
   return analysisUses(rollout).map((use) => {
     const { spec = { metrics: [] } } = runSpecFor(snapshot, rollout, use, {});

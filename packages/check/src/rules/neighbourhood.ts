@@ -1,7 +1,7 @@
 // Objects that bear on a Rollout although it does not name them.
 import type { Kind, KubeObject } from "@rollstate/core";
 import { isKind, isRecord, KINDS, type Labels } from "@rollstate/core/internal";
-import type { Application } from "../manifests/application.ts";
+import type { ResolvedApplication } from "../manifests/application.ts";
 import { groupBy } from "../manifests/catalogue.ts";
 import { type Manifest, valueAt } from "../manifests/manifest.ts";
 
@@ -12,8 +12,8 @@ export interface Autoscaler {
 }
 
 export interface Neighbourhood {
-  autoscalerOf(application: Application): Autoscaler | undefined;
-  servicesSelecting(application: Application, labels: Labels): Manifest[];
+  autoscalerOf(application: ResolvedApplication): Autoscaler | undefined;
+  servicesSelecting(application: ResolvedApplication, labels: Labels): Manifest[];
 }
 
 type Bound = readonly [field: string, fallback: number];
@@ -61,7 +61,7 @@ export function neighbourhoodOf(manifests: readonly Manifest[]): Neighbourhood {
   const rarest = (pairs: string[]): string[] =>
     pairs.toSorted((a, b) => Number(byLabel.get(a)?.length) - Number(byLabel.get(b)?.length)).slice(0, 1);
   const byRarestLabel = indexOf(manifests, (object) => rarest(selectorOf(object)));
-  const beside = (application: Application, namesakes: readonly KubeObject[] = []): Manifest[] =>
+  const beside = (application: ResolvedApplication, namesakes: readonly KubeObject[] = []): Manifest[] =>
     namesakes.flatMap((object) => application.neighbours(object, object.metadata.name));
   return {
     autoscalerOf(application) {

@@ -78,34 +78,31 @@ export function lenientReconciler(plugins: Plugins): Reconciler {
   };
 }
 
+export interface UnknownPlugin {
+  readonly kind: "router" | "step plugin";
+  readonly name: string;
+  readonly path: FieldPath;
+}
+
+export function unknownPluginsOf(rollout: Rollout, plugins: Plugins): UnknownPlugin[] {
+  const canary = canaryWithPlugins(rollout) ?? {};
+  const routers = unknownRouters(canary, plugins).map(
+    (name): UnknownPlugin => ({ kind: "router", name, path: [...CANARY, "trafficRouting", "plugins", name] }),
+  );
+  const steps = (canary.steps ?? []).flatMap((step, index): UnknownPlugin[] =>
+    step.plugin && isUnknownStep(step, plugins)
+      ? [{ kind: "step plugin", name: step.plugin.name, path: [...CANARY, "steps", index, "plugin", "name"] }]
+      : [],
+  );
+  return [...routers, ...steps];
+}
+
+const ASSUMPTIONS = { router: "divide traffic as asked", "step plugin": "pass at once" };
+
 export function unknownPluginFindings(rollout: Manifest<Rollout>, plugins: Plugins): Finding[] {
-  const canary = canaryWithPlugins(rollout.object) ?? {};
   const { id: rule, remedy } = UNKNOWN_PLUGIN;
-  const warning = (message: string, ...path: FieldPath): Finding => ({
-    rule,
-    severity: "warning",
-    message,
-    remedy,
-    ...placeIn(rollout, [...CANARY, ...path]),
+  return unknownPluginsOf(rollout.object, plugins).map(({ kind, name, path }) => {
+    const message = `${kind} "${name}" is not known here, and is taken to ${ASSUMPTIONS[kind]}`;
+    return { rule, severity: "warning", message, remedy, ...placeIn(rollout, path) };
   });
-  return [
-    ...unknownRouters(canary, plugins).map((name) =>
-      warning(
-        `router "${name}" is not known here, and is taken to divide traffic as asked`,
-        "trafficRouting",
-        "plugins",
-        name,
-      ),
-    ),
-    ...(canary.steps ?? []).flatMap((step, index) =>
-      isUnknownStep(step, plugins)
-        ? warning(
-            `step plugin "${step.plugin?.name}" is not known here, and is taken to pass at once`,
-            "steps",
-            index,
-            "plugin",
-          )
-        : [],
-    ),
-  ];
 }

@@ -1,6 +1,6 @@
 import { type ClusterSnapshot, type Rollout, snapshotOf } from "@rollstate/core";
 import { type ExperimentStep, type PodSource, podSourceOf, type Settings, settingsOf } from "@rollstate/core/internal";
-import type { Application } from "../manifests/application.ts";
+import type { ResolvedApplication } from "../manifests/application.ts";
 import type { FieldPath } from "../manifests/diagnostic.ts";
 import { type Analysis, analysesOf } from "./metrics.ts";
 import type { Autoscaler, Neighbourhood } from "./neighbourhood.ts";
@@ -8,7 +8,7 @@ import { CANARY } from "./rule.ts";
 
 /** A valid application, with what several rules need worked out once. */
 export interface Subject {
-  readonly application: Application;
+  readonly application: ResolvedApplication;
   readonly neighbourhood: Neighbourhood;
   readonly rollout: Rollout;
   readonly snapshot: ClusterSnapshot;
@@ -28,7 +28,11 @@ export function settingsAt({ rollout, pods }: Pick<Subject, "rollout" | "pods">,
   return settingsOf({ ...rollout.spec, replicas }, pods.selector);
 }
 
-export function subjectOf(application: Application, neighbourhood: Neighbourhood, argoVersion?: string): Subject {
+export function subjectOf(
+  application: ResolvedApplication,
+  neighbourhood: Neighbourhood,
+  argoVersion?: string,
+): Subject {
   const rollout = application.rollout.object;
   const snapshot = snapshotOf(application.objects, new Date(0));
   const pods = podSourceOf(snapshot, rollout) as PodSource;

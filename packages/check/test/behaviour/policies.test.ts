@@ -1,15 +1,7 @@
 import { simulate } from "@rollstate/sim";
 import { describe, expect, test } from "vitest";
-import {
-  assess,
-  check,
-  planCheck,
-  readConfig,
-  toGithubAnnotations,
-  toJunit,
-  toSarif,
-  verdictOf,
-} from "../../src/index.ts";
+import { check, readConfig, toGithubAnnotations, toJunit, toSarif, verdictOf } from "../../src/index.ts";
+import { assess, planCheck } from "../../src/internal.ts";
 import {
   ANALYSIS,
   autoscaler,
@@ -33,10 +25,10 @@ const gated = (analysis = ANALYSIS) =>
 const SLOW = { interval: "1m", count: 5, failureLimit: 2 };
 
 /** The cluster at the end of a counterexample, as `simulate` replays it. */
-function endOf({ scenario, length }) {
+function endOf({ scenario, entryCount }) {
   const { trace, problems } = simulate(JSON.parse(JSON.stringify(scenario)));
   expect(problems).toEqual([]);
-  return trace[trace.findIndex(({ type }) => type === "event") + length - 1].view();
+  return trace[trace.findIndex(({ type }) => type === "event") + entryCount - 1].view();
 }
 
 describe("figures", () => {
@@ -246,7 +238,7 @@ describe("limits", () => {
 
   test("a policy that applies to nothing is named in every format", () => {
     const report = checked(rollout(), limited({ name: "careful", scope: { namespaces: ["prdo"] }, maxExposure: 10 }));
-    for (const text of [toGithubAnnotations(report), toJunit(report), JSON.stringify(toSarif(report))])
+    for (const text of [toGithubAnnotations(report), toJunit(report), toSarif(report)])
       expect(text).toMatch(/in the scope of policy \S*careful/);
   });
 
@@ -336,7 +328,7 @@ describe("the explorer", () => {
     );
     expect(report.findings).toEqual([]);
     expect(report.rollouts[0]).toMatchObject({ figures: { exposurePercent: 25, beforeApprovalPercent: 50 } });
-    expect(report.rollouts[0].states).toBeGreaterThan(100);
+    expect(report.rollouts[0].statesSearched).toBeGreaterThan(100);
   });
 
   test("ends on a background analysis that does not, and counts it as a gate", () => {
@@ -351,7 +343,7 @@ describe("the explorer", () => {
   });
 
   test("does not pass when it runs out of states", () => {
-    const report = checked(small, { exhaustive: true, config: { exhaustive: { statesMax: 10 } } });
+    const report = checked(small, { exhaustive: true, config: { exhaustive: { maxStates: 10 } } });
     expect(ruleIds(report)).toEqual(["unfinished"]);
     expect(verdictOf(report)).toBe("incomplete");
   });

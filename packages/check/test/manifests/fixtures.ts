@@ -1,5 +1,5 @@
 import { stringify } from "yaml";
-import { readManifests } from "../../src/index.ts";
+import { readInput } from "../../src/internal.ts";
 
 export const ROLLOUT = `apiVersion: argoproj.io/v1alpha1
 kind: Rollout
@@ -56,7 +56,7 @@ export const yaml = (...objects) =>
 
 export const sources = (files) => Object.entries(files).map(([path, content]) => ({ path, content }));
 
-export const readFiles = (files, context = {}) => readManifests(sources(files), { context: sources(context) });
+export const readFiles = (files, context = {}) => readInput(sources(files), { context: sources(context) });
 
 export const read = (content) => readFiles({ "app.yaml": content });
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { LIMITS, readDump } from "../../src/index.ts";
+import { LIMITS, readDump } from "../../src/internal.ts";
 import { readDocuments } from "../../src/manifests/text/documents.ts";
 import { codes, errors, ROLLOUT, read, rollout, service, sources, yaml } from "./fixtures.ts";
 

@@ -12,7 +12,7 @@ describe("which object a name means", () => {
       "prod/rollout.yaml": yaml(withService()),
       "prod/net/service.yaml": yaml(service("web")),
     });
-    expect(input.applications.map(({ folder }) => folder)).toEqual(["dev", "prod"]);
+    expect(input.applications.map(({ file }) => file.split("/")[0])).toEqual(["dev", "prod"]);
     expect(filesUsed(input)).toEqual([[], ["prod/net/service.yaml"]]);
     expect(input.diagnostics).toMatchObject([{ code: "stand-in", file: "dev/rollout.yaml" }]);
   });
@@ -86,7 +86,7 @@ describe("which object a name means", () => {
     [[analysed("a"), clusterWide], expect.stringContaining("add clusterScope: true")],
     [[rollout({ stableService: "web-a", canaryService: "web-b" }), service("web-a")], undefined],
   ])("the notice of a stand-in names what was probably meant (%#)", (objects, expected) => {
-    expect(read(yaml(...objects)).diagnostics.map(({ suggestion }) => suggestion)).toEqual([expected]);
+    expect(read(yaml(...objects)).diagnostics.map(({ remedy }) => remedy)).toEqual([expected]);
   });
 
   test("neighbours are found by kind, within the application", () => {
@@ -131,7 +131,7 @@ describe("what only looks like a Rollout", () => {
 
   test("nor one whose workloadRef is misspelt", () => {
     const input = read(`${head}spec:\n  workloadref: {apiVersion: apps/v1, kind: Deployment, name: web}\n`);
-    expect(errors(input)).toContainEqual(expect.objectContaining({ suggestion: "did you mean workloadRef?" }));
+    expect(errors(input)).toContainEqual(expect.objectContaining({ remedy: "did you mean workloadRef?" }));
   });
 
   test("another product's Rollout is skipped with a notice", () => {
@@ -189,7 +189,7 @@ describe("what only looks like a Rollout", () => {
 
   test("a Rollout that is lost to a forgotten --- is not lost in silence", () => {
     const [first] = read(ROLLOUT + yaml(service("web"))).diagnostics;
-    expect(first).toMatchObject({ code: "repeated-key", line: 23, suggestion: expect.stringContaining("---") });
+    expect(first).toMatchObject({ code: "repeated-key", line: 23, remedy: expect.stringContaining("---") });
   });
 
   test("files that are not manifests need not even parse", () => {

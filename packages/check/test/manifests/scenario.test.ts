@@ -1,6 +1,6 @@
 import { simulate } from "@rollstate/sim";
 import { expect, test } from "vitest";
-import { readScenario } from "../../src/index.ts";
+import { readScenario } from "../../src/internal.ts";
 import { ROLLOUT, rollout, service, sources, template, yaml } from "./fixtures.ts";
 
 const scenario = (content, files = {}) => readScenario({ path: "story.yaml", content }, sources(files));
@@ -34,7 +34,7 @@ test("a bad event, and a bad manifest inside a scenario, are placed on their lin
 
 test("a misspelt setting is an error, and a field of the user's own is not", () => {
   const { diagnostics, plays } = scenario("about: an outage\npodStartUp: 5m\nevents: []", { "a.yaml": ROLLOUT });
-  expect([diagnostics, plays]).toMatchObject([[{ line: 2, suggestion: "did you mean podStartup?" }], []]);
+  expect([diagnostics, plays]).toMatchObject([[{ line: 2, remedy: "did you mean podStartup?" }], []]);
 });
 
 test("an event that the simulated cluster turns down is placed on its line", () => {

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { errors, ROLLOUT, read, readFiles, rollout, service, template, yaml } from "./fixtures.ts";
 
 const brief = (input) =>
-  errors(input).map(({ path, line, column, suggestion }) => [formatPath(path), `${line}:${column}`, suggestion]);
+  errors(input).map(({ path, line, column, remedy }) => [formatPath(path), `${line}:${column}`, remedy]);
 
 function podErrors(container, pod = {}, labels = {}) {
   const spec = { containers: [{ name: "web", image: "web:v1", ...container }], ...pod };
@@ -176,7 +176,7 @@ describe("where errors are placed", () => {
 
   test("a Service's misspelt selector is not silently ignored", () => {
     const text = `${yaml(rollout({ stableService: "web" }))}---\n${yaml(service("web")).replace("selector", "selecter")}`;
-    expect(errors(read(text))).toMatchObject([{ object: "Service/web", suggestion: "did you mean selector?" }]);
+    expect(errors(read(text))).toMatchObject([{ object: "Service/web", remedy: "did you mean selector?" }]);
   });
 
   test("beside an error, what is merely kept elsewhere is still no error", () => {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { check, planCheck, verdictOf } from "../../src/index.ts";
+import { check, verdictOf } from "../../src/index.ts";
+import { planCheck } from "../../src/internal.ts";
 import { RULES } from "../../src/rules/rules.ts";
 import {
   ANALYSIS,
@@ -53,7 +54,7 @@ const CASES = {
   ],
   skipped: [[rollout(), { ...rollout(), apiVersion: "rollouts.kruise.io/v1beta1" }], "apiVersion", [rollout()]],
   "doubtful-text": [`${yaml(rollout())}  replicas: 5\n`, "replicas", yaml(rollout())],
-  "unknown-plugin": [[rollout({ steps: [{ plugin: { name: "acme/gate" } }] })], "plugin", [rollout()]],
+  "unknown-plugin": [[rollout({ steps: [{ plugin: { name: "acme/gate" } }] })], "name: acme/gate", [rollout()]],
   "bad-suppression": [
     annotated({ "ignore.rollstate/argo-ping-pong": "" }),
     "ignore",

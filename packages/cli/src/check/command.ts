@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { contextOption, repeatable } from "../files/options.ts";
+import { contextOption, pluginOption, repeatable } from "../files/options.ts";
 
 const FORMATS = ["text", "json", "sarif", "junit", "github", "html"] as const;
 
@@ -9,12 +9,13 @@ export interface CheckFlags {
   readonly context?: readonly string[];
   readonly config?: string;
   readonly policy?: readonly string[];
+  readonly plugin?: readonly string[];
   readonly base?: readonly string[];
   readonly exhaustive?: boolean;
   readonly strict?: boolean;
   readonly format: Format;
   readonly output?: readonly { readonly format: Format; readonly file: string }[];
-  readonly scenarios?: string;
+  readonly saveScenarios?: string;
   readonly stdinPath?: string;
   readonly threads?: number;
 }
@@ -46,12 +47,13 @@ export function registerCheck(program: Command): void {
     .addOption(contextOption())
     .option("--config <file>", "policies and settings (default: rollstate.config.yaml, .yml or .json, if there is one)")
     .addOption(repeatable("--policy <module>", "a TypeScript or JavaScript module that exports policies"))
+    .addOption(pluginOption())
     .addOption(repeatable("--base <path>", "the manifests before a change: show what it does, and only new findings"))
     .option("--exhaustive", "search every interleaving, besides the fixed stories")
     .option("--strict", "fail on warnings too")
     .addOption(new Option("--format <format>", "what to print").choices(FORMATS).default("text"))
     .option("--output <format=file>", "also write this format to a file (repeatable)", output)
-    .option("--scenarios <folder>", "write each counterexample there, for simulate --scenario")
+    .option("--save-scenarios <folder>", "write each counterexample there, for simulate --scenario")
     .option("--stdin-path <path>", "the path that standard input has in reports and in policies' scopes")
     .option("--threads <count>", "how many threads may simulate (default: one for each core, up to 4)", threadCount)
     .addHelpText("after", EXAMPLES)

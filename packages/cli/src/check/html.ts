@@ -1,10 +1,11 @@
-import { type Finding, type RolloutReport, titleOf } from "@rollstate/check";
+import type { Finding, RolloutReport } from "@rollstate/check";
+import { titleOf } from "@rollstate/check/internal";
 import { simulateUpdate } from "@rollstate/sim";
 import { chart } from "../html/chart.ts";
 import { html, type Markup } from "../html/markup.ts";
 import { page } from "../html/page.ts";
 import { remark } from "../html/remark.ts";
-import { REPLAYS_MAX, type Result, replay, replayed, simulationOptions } from "./result.ts";
+import { REPLAYS_MAX, type Result, replay, replayed, replayOptions } from "./result.ts";
 import { aboutRollout, changeStatement, figureStatements, notesOf, verdictStatement } from "./summary.ts";
 
 function findingMarkup(finding: Finding, { options }: Result, inFull: boolean): Markup {
@@ -18,7 +19,7 @@ ${inFull && chart(replay(counterexample, options), { breach: counterexample.mess
 }
 
 function plainUpdate({ manifests }: RolloutReport, { options }: Result): Markup {
-  const run = simulateUpdate(manifests, { podStartup: options.config?.podStartup }, simulationOptions(options));
+  const run = simulateUpdate(manifests, { podStartup: options.config?.podStartup }, replayOptions(options));
   const entries = run.trace.slice(run.deployIndex);
   return html`<h3>A plain update</h3>${chart({ entries, startMs: entries[0]?.atMs ?? 0 })}`;
 }
@@ -41,16 +42,16 @@ export function formatHtml(result: Result): string {
   const inFull = replayed(result.report);
   const shown = findings.map((finding) => findingMarkup(finding, result, inFull.has(finding)));
   const rollouts = result.report.rollouts.toSorted(
-    (a, b) => Math.sign(b.findings.length) - Math.sign(a.findings.length),
+    (a, b) => Math.sign(b.findingIndexes.length) - Math.sign(a.findingIndexes.length),
   );
   const sections = rollouts.map((rollout, index) =>
     section(
       rollout,
-      rollout.findings.flatMap((position) => shown[position] ?? []),
+      rollout.findingIndexes.flatMap((position) => shown[position] ?? []),
       index < REPLAYS_MAX && rollout.figures !== undefined && plainUpdate(rollout, result),
     ),
   );
-  const owned = new Set(rollouts.flatMap((rollout) => rollout.findings));
+  const owned = new Set(rollouts.flatMap((rollout) => rollout.findingIndexes));
   const loose = shown.filter((_, position) => !owned.has(position));
   const excused = suppressed.map((finding) =>
     remark(finding, finding.rule, undefined, html`<p>Reason: ${finding.reason}</p>`),

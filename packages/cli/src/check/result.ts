@@ -1,5 +1,6 @@
-import type { AssessOptions, Counterexample, Finding, Report } from "@rollstate/check";
-import { createReconciler } from "@rollstate/core";
+import type { Finding, PolicyCounterexample, Report } from "@rollstate/check";
+import type { AssessOptions } from "@rollstate/check/internal";
+import { simulatorOptions } from "@rollstate/check/internal";
 import { type SimulateOptions, simulate } from "@rollstate/sim";
 import type { Excerpt } from "../simulate/rows.ts";
 
@@ -8,6 +9,8 @@ export interface Result {
   readonly report: Report;
   readonly options: AssessOptions;
   readonly strict: boolean;
+  /** The modules that `options.plugins` came from. */
+  readonly pluginModules: readonly string[];
   /** Where each counterexample was written. */
   readonly scenarioFiles: ReadonlyMap<Finding, string>;
 }
@@ -15,15 +18,15 @@ export interface Result {
 /** A replay takes as long as a check, and nobody reads hundreds of timelines. */
 export const REPLAYS_MAX = 25;
 
-export function simulationOptions({ plugins }: AssessOptions): SimulateOptions {
-  return { reconciler: createReconciler(plugins), routers: plugins?.routers, invariants: [] };
+export function replayOptions({ plugins }: AssessOptions): SimulateOptions {
+  return { ...simulatorOptions(plugins), invariants: [] };
 }
 
 /** From the first event to the breach. */
-export function replay({ scenario, length }: Counterexample, options: AssessOptions): Excerpt {
-  const { trace } = simulate(scenario, simulationOptions(options));
+export function replay({ scenario, entryCount }: PolicyCounterexample, options: AssessOptions): Excerpt {
+  const { trace } = simulate(scenario, replayOptions(options));
   const start = trace.findIndex(({ type }) => type === "event");
-  return { entries: trace.slice(start, start + length), startMs: trace[start]?.atMs ?? 0 };
+  return { entries: trace.slice(start, start + entryCount), startMs: trace[start]?.atMs ?? 0 };
 }
 
 /** The findings whose counterexample is shown in full. */

@@ -1,12 +1,8 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import {
-  type AssessOptions,
   type Config,
   type Finding,
-  headline,
-  isBlocking,
-  planCheck,
   type Report,
   readConfig,
   toGithubAnnotations,
@@ -14,6 +10,7 @@ import {
   toSarif,
   verdictOf,
 } from "@rollstate/check";
+import { type AssessOptions, headline, isBlocking, planCheck } from "@rollstate/check/internal";
 import manifest from "../../../../package.json" with { type: "json" };
 import { EXIT } from "../exit.ts";
 import { assertStdinOnce, readSource, readSources, STDIN_NAME } from "../files/sources.ts";
@@ -22,8 +19,8 @@ import { type Paint, paintFor } from "../terminal/style.ts";
 import { plain, plainJson } from "../terminal/text.ts";
 import type { CheckFlags, Format } from "./command.ts";
 import { formatHtml } from "./html.ts";
-import { optionsOf } from "./policies.ts";
 import type { Result } from "./result.ts";
+import { optionsOf } from "./setup.ts";
 import { verdictStatement } from "./summary.ts";
 import { formatText } from "./text.ts";
 import { assessAll } from "./threads.ts";
@@ -36,14 +33,14 @@ function formatJson({ report, strict }: Result): string {
   const whole = (finding: Finding): Finding => ({ ...finding, message: headline(finding) });
   const [findings, suppressed] = [report.findings.map(whole), report.suppressed.map(whole)];
   const rollouts = report.rollouts.map(({ manifests: _, ...rollout }) => rollout);
-  return `${plainJson({ verdict: verdictOf(report, strict), ...report, findings, suppressed, rollouts })}\n`;
+  return `${plainJson({ verdict: verdictOf(report, { strict }), ...report, findings, suppressed, rollouts })}\n`;
 }
 
 const FORMATTERS: Readonly<Record<Format, (result: Result, paint: Paint) => string>> = {
   text: formatText,
   json: formatJson,
-  sarif: ({ report }) => `${plainJson(toSarif(report, manifest.version))}\n`,
-  junit: ({ report, strict }) => toJunit(report, strict),
+  sarif: ({ report }) => toSarif(report, { toolVersion: manifest.version }),
+  junit: ({ report, strict }) => toJunit(report, { strict }),
   github: (result) => `${toGithubAnnotations(result.report)}${plain(verdictStatement(result).text)}\n`,
   html: formatHtml,
 };
@@ -92,19 +89,13 @@ function obstaclesIn({ findings, rollouts }: Report): Finding[] {
 }
 
 export async function runCheck(paths: readonly string[], flags: CheckFlags): Promise<number> {
-  const {
-    context = [],
-    base,
-    policy: modules = [],
-    exhaustive = false,
-    strict = false,
-    stdinPath = STDIN_NAME,
-  } = flags;
+  const { context = [], base, exhaustive = false, strict = false, stdinPath = STDIN_NAME, saveScenarios } = flags;
+  const { policy: policyModules = [], plugin: pluginModules = [] } = flags;
   assertStdinOnce([paths, context, base ?? [], [flags.config]]);
   const configPath = flags.config ?? CONFIG_FILES.find(existsSync);
   const config = await loadConfig(configPath);
   if (!config) return EXIT.badInput;
-  const setup = { config, modules, exhaustive };
+  const setup = { config, policyModules, pluginModules, exhaustive };
   const options = await optionsOf(setup);
   if (paths.includes("-") && flags.stdinPath === undefined) assertNoPathScope(options);
   const sources = (await readSources(paths)).map((each) =>
@@ -117,13 +108,13 @@ export async function runCheck(paths: readonly string[], flags: CheckFlags): Pro
     scopePaths: (file) => scopePathsOf(file, dirname(configPath ?? ".")),
   });
   const report = conclude(await assessAll(jobs, setup, options, flags.threads));
-  const scenarioFiles = flags.scenarios === undefined ? new Map() : writeScenarios(report, flags.scenarios);
-  const result = { report, options, strict, scenarioFiles };
+  const scenarioFiles = saveScenarios === undefined ? new Map() : writeScenarios(report, saveScenarios);
+  const result = { report, options, strict, pluginModules, scenarioFiles };
   process.stdout.write(FORMATTERS[flags.format](result, paintFor(process.stdout)));
   for (const { format, file } of flags.output ?? []) writeFile(file, FORMATTERS[format](result, paintFor()));
   // Whoever redirects the report still learns why there is no verdict.
   const obstacles = flags.format === "text" && process.stdout.isTTY ? [] : obstaclesIn(report);
   for (const each of obstacles)
     process.stderr.write(`error: ${plain(`${each.file}:${each.line}: ${headline(each)}`)}\n`);
-  return EXIT_CODES[verdictOf(report, strict)];
+  return EXIT_CODES[verdictOf(report, { strict })];
 }

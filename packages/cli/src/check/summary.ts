@@ -1,15 +1,6 @@
 // What the text and the page both say about a report.
-import {
-  type Change,
-  FIGURE_TITLES,
-  type FigureName,
-  type Figures,
-  formatFigure,
-  idleNotes,
-  type RolloutReport,
-  titleOf,
-  verdictOf,
-} from "@rollstate/check";
+import { type Change, type FigureName, type RolloutReport, verdictOf, type WorstFigures } from "@rollstate/check";
+import { FIGURE_TITLES, formatFigure, idleNotes, titleOf } from "@rollstate/check/internal";
 import { match } from "ts-pattern";
 import type { Tone } from "../terminal/style.ts";
 import { counted } from "../terminal/text.ts";
@@ -20,7 +11,7 @@ export interface Statement {
   readonly tone: Tone;
 }
 
-/** Figures that are shown together. */
+/** WorstFigures that are shown together. */
 const GROUPS: readonly (readonly [FigureName, FigureName?])[] = [
   ["exposurePercent"],
   ["exposureMs"],
@@ -33,7 +24,7 @@ const GROUPS: readonly (readonly [FigureName, FigureName?])[] = [
   ["rollbackMs"],
 ];
 
-export function aboutRollout({ file, line, replicas, states }: RolloutReport): string {
+export function aboutRollout({ file, line, replicas, statesSearched: states }: RolloutReport): string {
   const sizes = replicas.length > 1 ? `${replicas.join(" and ")} replicas` : counted(replicas[0] ?? 0, "replica");
   const facts = [replicas.length > 0 ? sizes : "invalid", ...(states ? [`${counted(states, "state")} searched`] : [])];
   return `${file}:${line}: ${facts.join(", ")}`;
@@ -43,12 +34,12 @@ export function aboutRollout({ file, line, replicas, states }: RolloutReport): s
 export function figureStatements({ figures, change, replicas }: RolloutReport): (Statement & { title: string })[] {
   if (!figures) return [];
   const moves = change?.kind === "compared" ? change.moves : [];
-  const before: Figures = { ...figures, ...Object.fromEntries(moves.map(({ figure, from }) => [figure, from])) };
+  const before: WorstFigures = { ...figures, ...Object.fromEntries(moves.map(({ figure, from }) => [figure, from])) };
   return GROUPS.map(([name, relative]) => {
     // Over an autoscaler's range, the two may come from different ends.
     const joined = (pods: string, percent: string): string =>
       replicas.length > 1 ? `${pods}; ${percent}` : `${pods} (${percent})`;
-    const show = (side: Figures): string =>
+    const show = (side: WorstFigures): string =>
       relative
         ? joined(formatFigure(name, side[name]), formatFigure(relative, side[relative]))
         : formatFigure(name, side[name]);
@@ -109,10 +100,10 @@ export function verdictStatement({ report, strict }: Result): Statement {
     counted(errors, base ? "new error" : "error"),
     counted(findings.length - errors, base ? "new warning" : "warning"),
     ...(suppressed.length > 0 ? [`${suppressed.length} suppressed`] : []),
-    ...(base?.findingsKept ? [`${base.findingsKept} as in the base`] : []),
+    ...(base?.findingsLeftOut ? [`${base.findingsLeftOut} as in the base`] : []),
   ];
   const [word, tone] = (
     { passed: ["Passed", "green"], failed: ["Failed", "red"], incomplete: ["Could not check", "red"] } as const
-  )[verdictOf(report, strict)];
+  )[verdictOf(report, { strict })];
   return { text: `${word}: ${counted(rollouts.length, "Rollout")}, ${counts.join(", ")}.`, tone };
 }

@@ -1,4 +1,5 @@
-import { type Finding, headline, type RolloutReport, titleOf } from "@rollstate/check";
+import type { Finding, RolloutReport } from "@rollstate/check";
+import { headline, titleOf } from "@rollstate/check/internal";
 import { originMs, rowsOf } from "../simulate/rows.ts";
 import { formatTimeline } from "../simulate/timeline.ts";
 import { excerpt, TONES } from "../terminal/diagnostics.ts";
@@ -8,6 +9,15 @@ import { aboutRollout, changeStatement, figureStatements, notesOf, verdictStatem
 
 /** The end of a counterexample says most. */
 const ROWS_SHOWN_MAX = 16;
+
+function shellWord(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+function replayCommand(file: string, { pluginModules }: Result): string {
+  const plugins = pluginModules.flatMap((module) => ["--plugin", module]);
+  return ["rollstate", "simulate", "--scenario", file, ...plugins].map(shellWord).join(" ");
+}
 
 function counterexampleLines(finding: Finding, result: Result, inFull: boolean, paint: Paint): string[] {
   const { counterexample } = finding;
@@ -22,7 +32,7 @@ function counterexampleLines(finding: Finding, result: Result, inFull: boolean, 
     ...(skipped > 0 ? [paint("dim", `  (after ${skipped} earlier rows)`)] : []),
     ...timeline.filter(Boolean).map((line) => `  ${line}`),
     ...(shown ? [`  ${paint("red", `! ${counterexample.message}`)}`] : []),
-    ...(file ? [`${paint("cyan", "replay:")} ${paint("none", `rollstate simulate --scenario ${file}`)}`] : []),
+    ...(file ? [`${paint("cyan", "replay:")} ${paint("none", replayCommand(file, result))}`] : []),
   ];
 }
 
@@ -70,7 +80,7 @@ export function formatText(result: Result, paint: Paint): string {
       ? [`For ${untouched} of the Rollouts, merging restarts no pod, resets no step and moves no figure.`]
       : []),
     ...notesOf(result),
-    ...(unsaved ? ["Add --scenarios FOLDER to save the counterexamples for rollstate simulate."] : []),
+    ...(unsaved ? ["Add --save-scenarios FOLDER to save the counterexamples for rollstate simulate."] : []),
   ];
   const blocks = [
     ...rollouts.filter((rollout) => !isUntouched(rollout)).map((rollout) => rolloutLines(rollout, paint)),

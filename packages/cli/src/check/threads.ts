@@ -1,9 +1,9 @@
 import { on } from "node:events";
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
-import { type Assessment, type AssessOptions, assess, type Job } from "@rollstate/check";
-import type { Setup } from "./policies.ts";
+import { type Assessment, type AssessOptions, assess, type Job } from "@rollstate/check/internal";
 import { progressOn } from "./progress.ts";
+import type { Setup } from "./setup.ts";
 import type { Answer } from "./worker.ts";
 
 /** A thread takes as long to start and warm up as this many jobs take, unless they are searches. */

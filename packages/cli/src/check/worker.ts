@@ -1,7 +1,7 @@
 // A thread that answers each job that it is sent.
 import { parentPort, workerData } from "node:worker_threads";
-import { type Assessment, assess, type Job } from "@rollstate/check";
-import { optionsOf, type Setup } from "./policies.ts";
+import { type Assessment, assess, type Job } from "@rollstate/check/internal";
+import { optionsOf, type Setup } from "./setup.ts";
 
 export type Answer = { readonly states: number } | { readonly assessment: Assessment };
 

@@ -2,7 +2,8 @@ import { createReadStream, type Dirent, readdirSync, readFileSync, realpathSync,
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import type { Readable } from "node:stream";
 import { getSystemErrorMap } from "node:util";
-import { LIMITS, type Source } from "@rollstate/check";
+import type { Source } from "@rollstate/check";
+import { LIMITS } from "@rollstate/check/internal";
 
 const STDIN = "-";
 export const STDIN_NAME = "<stdin>";

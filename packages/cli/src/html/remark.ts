@@ -1,4 +1,5 @@
-import { type Diagnostic, type Finding, headline } from "@rollstate/check";
+import type { Diagnostic, Finding } from "@rollstate/check";
+import { headline } from "@rollstate/check/internal";
 import { html, type Markup } from "./markup.ts";
 
 /** A diagnostic or a finding, with its line of source, and `more` below. */

@@ -1,8 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { contextOption } from "../files/options.ts";
+import { contextOption, pluginOption } from "../files/options.ts";
 
 export interface SimulateFlags {
   readonly context?: readonly string[];
+  readonly plugin?: readonly string[];
   readonly rollout?: string;
   readonly scenario?: string;
   readonly image?: string;
@@ -45,6 +46,7 @@ export function registerSimulate(program: Command): void {
     .description("show what an update of each Rollout would do, with no cluster")
     .argument("[path...]", "files and folders of manifests, or - for standard input")
     .addOption(contextOption())
+    .addOption(pluginOption())
     .option("--rollout <name>", "simulate only the Rollouts of this name")
     .addOption(
       question("--image <image>", "the image to deploy (default: the present one, with another tag)").argParser(

@@ -1,3 +1,4 @@
+import { titleOf } from "@rollstate/check/internal";
 import type { TraceEntry } from "@rollstate/sim";
 import { chart } from "../html/chart.ts";
 import { html, type Markup } from "../html/markup.ts";
@@ -8,7 +9,7 @@ import { counted } from "../terminal/text.ts";
 import type { SimulateFlags } from "./command.ts";
 import type { Report } from "./report.ts";
 import type { Simulation } from "./simulation.ts";
-import { factsOf, nameOf, placeOf, shapeOf } from "./summary.ts";
+import { factsOf, placeOf, shapeOf } from "./summary.ts";
 import { phaseTone } from "./timeline.ts";
 
 function section(simulation: Simulation, verbose: boolean | undefined): Markup {
@@ -19,7 +20,7 @@ function section(simulation: Simulation, verbose: boolean | undefined): Markup {
     return html`<h3 class="red">${invariant} broke</h3>${chart(excerpt, { breach: message, verbose })}`;
   });
   return html`<section>
-<h2>${nameOf(application)} <small>${shapeOf(simulation)}</small></h2>
+<h2>${titleOf(application)} <small>${shapeOf(simulation)}</small></h2>
 <p><b class="${phaseTone(last.phase)}">${last.phase ?? "Unknown"}</b> ${last.message && `(${last.message})`}
 ${figures && factsOf(figures)}
 Checked ${counted(run.invariants.length, "invariant")}: ${breaches.length > 0 ? `${breaches.length} broke` : "all held"}.</p>
@@ -33,13 +34,13 @@ export function htmlReport({ verbose }: SimulateFlags): Report {
   return {
     diagnostics(diagnostics) {
       printDiagnostics(diagnostics);
-      for (const each of diagnostics) remarks.push(remark(each, each.code, each.suggestion));
+      for (const each of diagnostics) remarks.push(remark(each, each.code, each.remedy));
     },
     simulation: (simulation) => void sections.push(section(simulation, verbose)),
     end(refused) {
       const invalid = refused.map(
         (each) =>
-          html`<section><h2>${nameOf(each)} <small>${placeOf(each)}</small></h2><b class="red">Invalid</b></section>`,
+          html`<section><h2>${titleOf(each)} <small>${placeOf(each)}</small></h2><b class="red">Invalid</b></section>`,
       );
       const notes = remarks.length > 0 && html`<section><h2>The files</h2>${remarks}</section>`;
       process.stdout.write(page("rollstate simulate", html`${sections}${invalid}${notes}`));

@@ -1,16 +1,11 @@
-import { type Application, type Diagnostic, withoutSecrets } from "@rollstate/check";
+import type { Diagnostic } from "@rollstate/check";
+import { identityOf, withoutSecrets } from "@rollstate/check/internal";
 import { printDiagnostics } from "../terminal/diagnostics.ts";
 import { plainJson } from "../terminal/text.ts";
 import type { SimulateFlags } from "./command.ts";
 import type { Report } from "./report.ts";
 import { type Row, rowsOf } from "./rows.ts";
 import type { Simulation } from "./simulation.ts";
-
-function identityOf({ rollout }: Application): object {
-  const { name, namespace } = rollout.object.metadata;
-  const { file, line } = rollout.locate([]);
-  return { name, namespace, file, line };
-}
 
 function rowJson({ atMs, type, text, view: { phase, step, revisions } }: Row): object {
   const pods = revisions.map(({ name, number, image, role, size, ready, share }) => ({

@@ -1,10 +1,20 @@
-import { type Application, type Diagnostic, type Input, readManifests, readScenario } from "@rollstate/check";
+import {
+  type Input,
+  inReadingOrder,
+  isError,
+  type ResolvedApplication,
+  readInput,
+  readScenario,
+  simulatorOptions,
+} from "@rollstate/check/internal";
 import { parsePauseDuration } from "@rollstate/core/internal";
 import { EXIT } from "../exit.ts";
+import { loadPlugins } from "../files/modules.ts";
 import { assertStdinOnce, readSource, readSources } from "../files/sources.ts";
 import type { SimulateFlags } from "./command.ts";
 import { htmlReport } from "./html.ts";
 import { jsonReport } from "./json.ts";
+import { advisingReconciler } from "./plugins.ts";
 import { type Outcome, playScenario, tellStory } from "./simulation.ts";
 import { textReport } from "./text.ts";
 
@@ -13,7 +23,7 @@ const REPORTS = { text: textReport, json: jsonReport, html: htmlReport };
 interface Plan {
   readonly input: Input;
   /** Run one at a time, so that each can be printed and then forgotten. */
-  readonly jobs: readonly { readonly application: Application; run(): Outcome }[];
+  readonly jobs: readonly { readonly application: ResolvedApplication; run(): Outcome }[];
 }
 
 function startupOf(text: string | undefined): string | undefined {
@@ -30,7 +40,9 @@ async function planOf(paths: readonly string[], flags: SimulateFlags): Promise<P
   assertStdinOnce([paths, flags.context ?? [], [flags.scenario]]);
   const podStartup = startupOf(flags.podStartup);
   const sources = await readSources(paths);
-  const options = { context: await readSources(flags.context ?? []) };
+  const plugins = await loadPlugins(flags.plugin ?? []);
+  const options = { context: await readSources(flags.context ?? []), reconciler: advisingReconciler(plugins) };
+  const simulator = simulatorOptions(plugins);
   if (flags.scenario !== undefined) {
     const file = await readSource(flags.scenario);
     const input = readScenario(
@@ -38,33 +50,31 @@ async function planOf(paths: readonly string[], flags: SimulateFlags): Promise<P
       sources.filter(({ path }) => path !== file.path),
       options,
     );
-    return { input, jobs: input.plays.map((play) => ({ ...play, run: () => playScenario(play, podStartup) })) };
+    return {
+      input,
+      jobs: input.plays.map((play) => ({ ...play, run: () => playScenario(play, podStartup, simulator) })),
+    };
   }
   const { image, abortAtStep, newerRevisionAtStep, podsNeverStart, failAnalysis: failingAnalysis } = flags;
   const story = { image, podStartup, abortAtStep, newerRevisionAtStep, podsNeverStart, failingAnalysis };
-  const input = readManifests(sources, options);
+  const input = readInput(sources, options);
   const valid = input.applications.filter((application) => application.valid);
-  return { input, jobs: valid.map((application) => ({ application, run: () => tellStory(application, story) })) };
-}
-
-function isError({ severity }: Diagnostic): boolean {
-  return severity === "error";
+  return {
+    input,
+    jobs: valid.map((application) => ({ application, run: () => tellStory(application, story, simulator) })),
+  };
 }
 
 /** Leaves out the other Rollouts, and what was said about them alone. */
 function narrowed({ input, jobs }: Plan, name: string | undefined): Plan {
   if (name === undefined) return { input, jobs };
-  const isChosen = ({ rollout }: Application): boolean => rollout.object.metadata.name === name;
-  const applications = input.applications.filter(isChosen);
+  const applications = input.applications.filter((application) => application.name === name);
   if (applications.length === 0 && input.applications.length > 0) {
-    const names = new Set(input.applications.map(({ rollout }) => rollout.object.metadata.name));
+    const names = new Set(input.applications.map((application) => application.name));
     throw new Error(`no Rollout is named "${name}"; there are ${[...names].join(", ")}`);
   }
-  const textsOf = (list: readonly Application[]): Set<string> =>
-    new Set(list.flatMap(({ diagnostics }) => diagnostics.map((diagnostic) => JSON.stringify(diagnostic))));
-  const [ours, anyones] = [textsOf(applications), textsOf(input.applications)];
-  const diagnostics = input.diagnostics.filter((d) => ours.has(JSON.stringify(d)) || !anyones.has(JSON.stringify(d)));
-  return { input: { ...input, applications, diagnostics }, jobs: jobs.filter((job) => isChosen(job.application)) };
+  const diagnostics = inReadingOrder([...input.looseDiagnostics, ...applications.flatMap((each) => each.diagnostics)]);
+  return { input: { ...input, applications, diagnostics }, jobs: jobs.filter((job) => job.application.name === name) };
 }
 
 /** Simulates every valid Rollout, even when another file is bad, and gives the exit code. */

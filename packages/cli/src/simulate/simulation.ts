@@ -1,18 +1,20 @@
-import { type Application, type Diagnostic, diagnoseRefusal, type Play } from "@rollstate/check";
+import type { Diagnostic } from "@rollstate/check";
+import { diagnoseRefusal, type Play, type ResolvedApplication } from "@rollstate/check/internal";
 import {
-  type Figures,
   type Run,
+  type SimulateOptions,
   type Story,
   simulate,
   simulateUpdate,
   type TraceEntry,
+  type UpdateFigures,
   type View,
   viewOf,
 } from "@rollstate/sim";
 
 /** One Rollout's run, in the form that every output format starts from. */
 export interface Simulation {
-  readonly application: Application;
+  readonly application: ResolvedApplication;
   readonly run: Run;
   /** The part of the trace to show. */
   readonly entries: readonly TraceEntry[];
@@ -20,7 +22,7 @@ export interface Simulation {
   readonly startMs: number;
   readonly last: View;
   /** Absent for a scenario, which need not be one update. */
-  readonly figures?: Figures;
+  readonly figures?: UpdateFigures;
   readonly notes: readonly string[];
 }
 
@@ -36,8 +38,8 @@ function entriesOf({ trace, aftermath, violations }: Run): TraceEntry[] {
   return [...trace, ...aftermath].slice(0, Math.max(trace.length, ...violations.map(({ traceLength }) => traceLength)));
 }
 
-export function tellStory(application: Application, story: Story): Outcome {
-  const run = simulateUpdate(application.objects, story);
+export function tellStory(application: ResolvedApplication, story: Story, options: SimulateOptions): Outcome {
+  const run = simulateUpdate(application.objects, story, options);
   const refusals = run.problems.map((problem) =>
     diagnoseRefusal(application, problem.path[0] === "manifests" ? problem : { ...problem, path: [] }),
   );
@@ -47,8 +49,12 @@ export function tellStory(application: Application, story: Story): Outcome {
   return { application, run, entries, startMs: entries[0]?.atMs ?? 0, last: lastView(run), figures, notes };
 }
 
-export function playScenario({ application, scenario, diagnose }: Play, podStartup: string | undefined): Outcome {
-  const run = simulate({ ...scenario, ...(podStartup && { podStartup }) });
+export function playScenario(
+  { application, scenario, diagnose }: Play,
+  podStartup: string | undefined,
+  options: SimulateOptions,
+): Outcome {
+  const run = simulate({ ...scenario, ...(podStartup && { podStartup }) }, options);
   const refusals = run.problems.map(diagnose);
   if (refusals.length > 0) return { refusals };
   return { application, run, entries: entriesOf(run), startMs: 0, last: lastView(run), notes: run.notes };

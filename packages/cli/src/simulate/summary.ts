@@ -1,16 +1,10 @@
 // What the text and the page both say about a simulation.
-import { type Application, titleOf } from "@rollstate/check";
-import type { Figures } from "@rollstate/sim";
+import type { RolloutIdentity } from "@rollstate/check";
+import type { UpdateFigures } from "@rollstate/sim";
 import { counted, formatDuration } from "../terminal/text.ts";
 import type { Simulation } from "./simulation.ts";
 
-export function nameOf({ rollout }: Application): string {
-  const { name, namespace = "default" } = rollout.object.metadata;
-  return titleOf({ name, namespace });
-}
-
-export function placeOf({ rollout }: Application): string {
-  const { file, line } = rollout.locate([]);
+export function placeOf({ file, line }: RolloutIdentity): string {
   return `${file}:${line}`;
 }
 
@@ -24,7 +18,7 @@ export function shapeOf({ application, last }: Simulation): string {
   return `${placeOf(application)}: ${counted(last.replicas, "replica")}, ${strategy}`;
 }
 
-export function factsOf({ durationMs, approvals, peakPods, leastReadyPods }: Figures): string {
+export function factsOf({ durationMs, approvals, peakPods, leastReadyPods }: UpdateFigures): string {
   const waits = approvals > 0 ? ` plus the wait for ${counted(approvals, "approval")}` : "";
   return `Duration ${formatDuration(durationMs)}${waits}, peak pods ${peakPods}, least ready pods ${leastReadyPods}.`;
 }

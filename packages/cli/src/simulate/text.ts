@@ -1,4 +1,5 @@
 import type { Application } from "@rollstate/check";
+import { titleOf } from "@rollstate/check/internal";
 import { printDiagnostics } from "../terminal/diagnostics.ts";
 import { type Paint, paintFor } from "../terminal/style.ts";
 import { counted, formatDuration } from "../terminal/text.ts";
@@ -6,11 +7,11 @@ import type { SimulateFlags } from "./command.ts";
 import type { Report } from "./report.ts";
 import { originMs, rowsOf } from "./rows.ts";
 import type { Simulation } from "./simulation.ts";
-import { factsOf, nameOf, placeOf, shapeOf } from "./summary.ts";
+import { factsOf, placeOf, shapeOf } from "./summary.ts";
 import { formatTimeline, phaseTone } from "./timeline.ts";
 
 function heading(simulation: Simulation, paint: Paint): string {
-  return `${paint("bold", `Rollout ${nameOf(simulation.application)}`)}  ${paint("dim", shapeOf(simulation))}`;
+  return `${paint("bold", `Rollout ${titleOf(simulation.application)}`)}  ${paint("dim", shapeOf(simulation))}`;
 }
 
 function invariantLines({ run: { invariants, violations }, startMs }: Simulation, paint: Paint): string[] {
@@ -29,7 +30,7 @@ function conclusion(simulation: Simulation, paint: Paint): string[] {
   const { application, last, figures, notes } = simulation;
   const phase = paint(phaseTone(last.phase), last.phase ?? "Unknown");
   return [
-    `${paint("bold", `${nameOf(application)}:`)} ${phase}${paint("none", last.message && ` (${last.message})`)}`,
+    `${paint("bold", `${titleOf(application)}:`)} ${phase}${paint("none", last.message && ` (${last.message})`)}`,
     ...(figures ? [factsOf(figures)] : []),
     ...invariantLines(simulation, paint),
     ...notes.map((note) => `${paint("yellow", "Note:")} ${paint("none", note)}`),
@@ -43,7 +44,7 @@ export function textReport({ verbose }: SimulateFlags): Report {
   const summary: string[] = [];
   const summarise = (application: Application, result: string, remark = ""): void =>
     void summary.push(
-      `${result} ${paint("none", nameOf(application))}  ${paint("dim", placeOf(application))}${remark}`,
+      `${result} ${paint("none", titleOf(application))}  ${paint("dim", placeOf(application))}${remark}`,
     );
   const WIDTH = "Progressing ".length;
   return {

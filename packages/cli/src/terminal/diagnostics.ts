@@ -1,11 +1,11 @@
-import type { Diagnostic, Location } from "@rollstate/check";
+import type { Diagnostic, SourceLocation } from "@rollstate/check";
 import { formatPath } from "@rollstate/core/internal";
 import { type Paint, paintFor, type Tone } from "./style.ts";
 import { plain } from "./text.ts";
 
 export const TONES: Readonly<Record<Diagnostic["severity"], Tone>> = { error: "red", warning: "yellow", notice: "dim" };
 
-export function excerpt({ line, column, sourceLine }: Location, paint: Paint): string[] {
+export function excerpt({ line, column, sourceLine }: SourceLocation, paint: Paint): string[] {
   if (!sourceLine?.trim()) return [];
   const shown = sourceLine.replaceAll("\t", " ");
   const gutter = `  ${line} | `;
@@ -18,13 +18,13 @@ export function excerpt({ line, column, sourceLine }: Location, paint: Paint): s
 
 /** In the `file:line:column:` form that editors and CI logs link. An error also shows its line. */
 export function formatDiagnostic(diagnostic: Diagnostic, paint: Paint): string {
-  const { file, line, column, severity, object, path, message, suggestion } = diagnostic;
+  const { file, line, column, severity, object, path, message, remedy } = diagnostic;
   const field = severity === "notice" ? "" : formatPath(path ?? []);
   const text = [object, field, message].filter(Boolean).join(": ");
   const lines = [
     `${paint("bold", `${file}:${line}:${column}:`)} ${paint(TONES[severity], `${severity}:`)} ${paint("none", text)}`,
     ...(severity === "error" ? excerpt(diagnostic, paint) : []),
-    ...(suggestion ? [`  ${paint("cyan", "hint:")} ${paint("none", suggestion)}`] : []),
+    ...(remedy ? [`  ${paint("cyan", "remedy:")} ${paint("none", remedy)}`] : []),
   ];
   return `${lines.join("\n")}\n`;
 }

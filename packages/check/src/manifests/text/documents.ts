@@ -1,4 +1,4 @@
-import type { Diagnostic, FieldPath, Location } from "../diagnostic.ts";
+import type { Diagnostic, FieldPath, SourceLocation } from "../diagnostic.ts";
 import { decode } from "./decode.ts";
 import { TextFault } from "./fault.ts";
 import { HELM_WARNING, helmOffset } from "./helm.ts";
@@ -17,7 +17,7 @@ export interface Document {
   /** Plain JSON, nulls included. */
   readonly value: unknown;
   /** Where the field's key or the item was written, or else the nearest thing above it that was. */
-  locate(path: FieldPath): Location;
+  locate(path: FieldPath): SourceLocation;
 }
 
 export interface Documents {
@@ -28,7 +28,7 @@ export interface Documents {
 /** What a document's text shows of it: not a manifest at all, one of a kind that we have no use for, or neither. */
 export type Relevance = "none" | "unrelated" | "needed";
 
-type Locate = (offset: number) => Location;
+type Locate = (offset: number) => SourceLocation;
 
 /** A broken document may have lost its kind, so what only a Secret or ConfigMap has counts too. */
 const MAY_HOLD_SECRET = /\bSecret\b|\b(stringData|data)["']?\s*:/;
@@ -70,7 +70,7 @@ function readPiece({ text }: Piece, locate: Locate, budget: Reading["budget"]): 
         severity: "warning",
         code: "repeated-key",
         message: `the key "${key}" is repeated, and this later value is used`,
-        ...(key === "apiVersion" && { suggestion: "if another object starts here, put a line of --- before it" }),
+        ...(key === "apiVersion" && { remedy: "if another object starts here, put a line of --- before it" }),
       })),
     };
   } catch (error) {
@@ -79,8 +79,8 @@ function readPiece({ text }: Piece, locate: Locate, budget: Reading["budget"]): 
   }
 }
 
-function refusal({ code, message, suggestion }: TextFault, location: Location): Diagnostic {
-  return { ...location, severity: "error", code, message, ...(suggestion && { suggestion }) };
+function refusal({ code, message, remedy }: TextFault, location: SourceLocation): Diagnostic {
+  return { ...location, severity: "error", code, message, ...(remedy && { remedy }) };
 }
 
 function tooLarge(file: string, limit: string): Documents {
@@ -89,7 +89,7 @@ function tooLarge(file: string, limit: string): Documents {
 }
 
 /** A fault in something that no Rollout can need is no reason to fail. */
-function unreadable(fault: TextFault, location: Location, relevance: Relevance): Diagnostic {
+function unreadable(fault: TextFault, location: SourceLocation, relevance: Relevance): Diagnostic {
   const error = refusal(fault, location);
   if (relevance === "needed" || fault.code === "limit") return error;
   return { ...error, severity: "warning", message: `skipped: ${error.message}` };
@@ -99,7 +99,7 @@ function encodingWarnings(text: string, locate: Locate): Diagnostic[] {
   const offset = text.indexOf("\uFFFD");
   if (offset < 0) return [];
   const message = "a character is not valid UTF-8, and is read as U+FFFD";
-  return [{ ...locate(offset), severity: "warning", code: "encoding", message, suggestion: "save the file as UTF-8" }];
+  return [{ ...locate(offset), severity: "warning", code: "encoding", message, remedy: "save the file as UTF-8" }];
 }
 
 /**

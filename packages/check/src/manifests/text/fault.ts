@@ -7,7 +7,7 @@ export class TextFault extends Error {
     /** From the start of the piece. */
     readonly offset: number,
     message: string,
-    readonly suggestion?: string,
+    readonly remedy?: string,
   ) {
     super(message);
   }

@@ -12,7 +12,7 @@ export const HELM_WARNING = {
   severity: "warning",
   code: "helm-template",
   message: "skipped: this is a Helm template that has not been rendered",
-  suggestion: "pipe the output of `helm template` in, with - as the path",
+  remedy: "pipe the output of `helm template` in, with - as the path",
 } as const;
 
 /** Where a document that does not parse shows that Helm has yet to render it. */

@@ -8,7 +8,7 @@ const QUOTE = "put the value in quotes";
 const ALIGN = "line this up with its neighbours, and look for a missing colon or dash nearby";
 
 /** The parser's own messages may quote the text, so they are never shown. */
-const EXPLANATIONS: Partial<Record<ErrorCode, readonly [message: string, suggestion: string]>> = {
+const EXPLANATIONS: Partial<Record<ErrorCode, readonly [message: string, remedy: string]>> = {
   TAB_AS_INDENT: ["a tab is used to indent", "indent with spaces"],
   BAD_INDENT: ["bad indentation, or a bracket that is not closed", ALIGN],
   BLOCK_AS_IMPLICIT_KEY: ["a key inside another key's value", `check the indentation; if ": " is text, ${QUOTE}`],
@@ -35,9 +35,9 @@ const SLASH_COMMENT = /^\/[/*]\s/;
 export const UNQUOTED_BRACES = "{{…}} without quotes is not YAML";
 
 function faultOf({ code, pos }: YAMLError, text: string): TextFault {
-  const [message, suggestion] = EXPLANATIONS[code] ?? [code.toLowerCase().replaceAll("_", " ")];
+  const [message, remedy] = EXPLANATIONS[code] ?? [code.toLowerCase().replaceAll("_", " ")];
   const indent = Math.max(0, text.slice(pos[0]).search(/[^ ]/));
-  return new TextFault("syntax", pos[0] + indent, `not valid YAML or JSON: ${message}`, suggestion);
+  return new TextFault("syntax", pos[0] + indent, `not valid YAML or JSON: ${message}`, remedy);
 }
 
 /** Feeds the parser by hand, to refuse deep nesting as soon as it is reached and to see what lies outside quotes. */

@@ -92,7 +92,7 @@ export function validateManifest(manifest: Manifest, known: readonly Problem[] =
         code: "invalid",
         path,
         message: advice && message.startsWith("unknown field") ? "unknown field" : message,
-        ...(advice && { suggestion: advice.text }),
+        ...(advice && { remedy: advice.text }),
       }),
     );
 }

@@ -1,0 +1,48 @@
+// A user's own code, in TypeScript or JavaScript.
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Policy } from "@rollstate/check";
+import { pluginsFault } from "@rollstate/check/internal";
+import type { Plugins } from "@rollstate/core";
+import { messageOf } from "@rollstate/core/internal";
+
+async function exportsOf(path: string): Promise<Record<string, unknown>> {
+  if (!existsSync(path)) throw new Error(`cannot read ${path}: no such file or directory`);
+  const { createJiti } = await import("jiti");
+  const jiti = createJiti(import.meta.url, { fsCache: false, interopDefault: false });
+  return jiti.import<Record<string, unknown>>(resolve(path)).catch((error: unknown) => {
+    throw new Error(`cannot load ${path}: ${messageOf(error).replace(/\s*\n\s*/g, " ")}`);
+  });
+}
+
+async function policiesIn(path: string): Promise<Policy[]> {
+  const { policies } = await exportsOf(path);
+  if (!Array.isArray(policies)) throw new Error(`${path} must export a list named policies`);
+  return policies;
+}
+
+export async function loadPolicies(paths: readonly string[]): Promise<Policy[]> {
+  return (await Promise.all(paths.map(policiesIn))).flat();
+}
+
+async function pluginsIn(path: string): Promise<Plugins> {
+  const { plugins } = await exportsOf(path);
+  if (plugins === undefined)
+    throw new Error(`${path} must export an object named plugins, such as { routers: [mine] }`);
+  const fault = pluginsFault(plugins);
+  if (fault) throw new Error(`${path}: ${fault}`);
+  return plugins as Plugins;
+}
+
+/** The lists of all the modules are joined, and an update is held if any of them holds it. */
+export async function loadPlugins(paths: readonly string[]): Promise<Plugins> {
+  const all = await Promise.all(paths.map(pluginsIn));
+  const holds = all.flatMap(({ hold }) => hold ?? []);
+  const hold: Plugins["hold"] = (snapshot, rollout) => holds.map((each) => each(snapshot, rollout)).find(Boolean);
+  return {
+    routers: all.flatMap(({ routers = [] }) => routers),
+    steps: all.flatMap(({ steps = [] }) => steps),
+    ...(holds.length > 0 && { hold }),
+    ...(all.some(({ providers }) => providers) && { providers: all.flatMap(({ providers = [] }) => providers) }),
+  };
+}

@@ -15,8 +15,8 @@ export interface Conclusion {
 export const RUN_TERMINATED = "Run Terminated";
 export const MEASUREMENT_TERMINATED = "Metric Terminated";
 
-/** From best to worst. */
-export const FINAL_PHASES: readonly FinalPhase[] = ["Successful", "Inconclusive", "Error", "Failed"];
+/** The worst first. */
+export const BAD_PHASES: readonly FinalPhase[] = ["Failed", "Error", "Inconclusive"];
 
 export const COUNTER_OF = {
   Successful: "successful",
@@ -26,12 +26,17 @@ export const COUNTER_OF = {
 } as const satisfies Record<FinalPhase, string>;
 
 export function isFinal(phase: string | undefined): phase is FinalPhase {
-  return FINAL_PHASES.includes(phase as FinalPhase);
+  return phase === "Successful" || BAD_PHASES.includes(phase as FinalPhase);
 }
 
 /** Counts from 1. It rises with every finished measurement, so it names the next one, and no result counts twice. */
 export function nextOrdinal({ count = 0, error = 0 }: MetricResult): number {
   return count + error + 1;
+}
+
+export function underWay(result: MetricResult): Measurement | undefined {
+  const last = result.measurements?.at(-1);
+  return isFinal(last?.phase) ? undefined : last;
 }
 
 /** Adds a measurement, in place of the one under way, and counts it if it has finished. */

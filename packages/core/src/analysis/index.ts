@@ -1,11 +1,12 @@
 export * from "../resources/analysis.ts";
 export * from "../resources/analysis-providers.ts";
 export * from "./expr/index.ts";
-export { JOB_METRIC_ANNOTATION } from "./job.ts";
 export { judgeReading } from "./judge.ts";
 export type * from "./measure.ts";
 export { analysisRunNeeds, reconcileAnalysisRun } from "./reconcile.ts";
-export { type ArgumentSources, resolveRolloutArguments } from "./rollout-arguments.ts";
+export { resolveRolloutArguments } from "./rollout-arguments.ts";
+export { buildRunSpec } from "./run-spec.ts";
+export { JOB_METRIC_ANNOTATION } from "./sources/job-object.ts";
 export { fillSecrets, MASK } from "./substitute.ts";
-export { buildRunSpec, type RunRequest, templateNeeds } from "./templates.ts";
-export { type RunVerdict, runVerdict } from "./verdict.ts";
+export { templateNeeds } from "./templates.ts";
+export { runVerdict } from "./verdict.ts";

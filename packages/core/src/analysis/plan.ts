@@ -3,8 +3,8 @@ import type { AnalysisArgument, AnalysisRunSpec, Metric } from "../resources/ana
 import type { Problem } from "../resources/problem.ts";
 import { parseDuration } from "../support/time.ts";
 import { compilePattern } from "./expr/pattern.ts";
-import { canHoldSecretInJob } from "./job-secrets.ts";
 import type { Query, SecretText } from "./measure.ts";
+import { canHoldSecretInJob } from "./sources/job-secrets.ts";
 import { sourceOf, substitute } from "./substitute.ts";
 
 const MEASUREMENTS_KEPT = 10;
@@ -29,7 +29,7 @@ export interface MetricPlan extends Limits {
 }
 
 /** The metrics may be acted on only if there is no problem. Paths start inside the spec. */
-export interface RunPlan {
+interface RunPlan {
   readonly metrics: readonly MetricPlan[];
   readonly problems: readonly Problem[];
 }

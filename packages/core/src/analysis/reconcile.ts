@@ -15,10 +15,12 @@ import { formatProblems, type Problem } from "../resources/problem.ts";
 import { sameJson } from "../support/json.ts";
 import { formatTime, parseTime } from "../support/time.ts";
 import { checkerOf } from "../validation/index.ts";
-import { isFinal, nextOrdinal } from "./assess.ts";
-import { JOB_METRIC_ANNOTATION, type Job, jobOutcome } from "./job.ts";
-import { type MetricView, observeMetric, type RunView, startMeasurement, stopMetric } from "./metric.ts";
+import { isFinal } from "./assess.ts";
+import { observeMetric, startMeasurement, stopMetric } from "./metric.ts";
 import { planRun } from "./plan.ts";
+import { expiredJobs } from "./sources/job.ts";
+import { type Job, jobOutcome } from "./sources/job-object.ts";
+import type { RunView } from "./sources/source.ts";
 import { eventsBetween, statusOf, worstOf } from "./status.ts";
 
 const checkStatus = checkerOf(analysisRunStatus);
@@ -39,20 +41,12 @@ function refuse(run: AnalysisRun, problems: readonly Problem[], nowMs: number): 
   return updateStatus(run, { ...run.status, phase: "Error", message, completedAt: formatTime(nowMs) });
 }
 
-/** Finished Jobs that have dropped out of the measurements that status keeps. */
-function expiredJobs({ jobs }: RunView, { plan, result }: MetricView): Action[] {
-  const firstKept = nextOrdinal(result) - (result.measurements ?? []).filter(({ phase }) => isFinal(phase)).length;
-  return jobs
-    .filter(({ metadata }) => metadata.annotations?.[JOB_METRIC_ANNOTATION] === plan.name)
-    .filter(({ metadata }) => Number(metadata.name.split(".").at(-1)) < firstKept)
-    .flatMap((job) => remove(job, "its measurement is no longer kept"));
-}
-
 function advance(view: RunView): Action[] {
   const { snapshot, run } = view;
   const observed = view.metrics.map((plan) => observeMetric(view, plan));
   const stopping = run.spec.terminate || worstOf(observed);
   const metrics = stopping ? observed.map((metric) => stopMetric(metric, snapshot.nowMs)) : observed;
+  const expired = metrics.flatMap(({ result }) => expiredJobs(view, result));
   const dueMs = Math.min(...metrics.map(({ state }) => (state.kind === "waiting" ? state.untilMs : Infinity)));
   return [
     ...updateStatus(run, statusOf(view, metrics)),
@@ -60,7 +54,7 @@ function advance(view: RunView): Action[] {
     ...deferRefused(
       [
         ...metrics.flatMap((metric) => startMeasurement(view, metric)),
-        ...metrics.flatMap((metric) => expiredJobs(view, metric)),
+        ...expired.flatMap((job) => remove(job, "its measurement is no longer kept")),
       ],
       snapshot.feedback.refusals,
     ),

@@ -5,7 +5,7 @@ import type { Problem } from "../resources/problem.ts";
 import type { RolloutArgument } from "../resources/steps.ts";
 import { compareText } from "../support/json.ts";
 
-export interface ArgumentSources {
+interface ArgumentSources {
   readonly rollout: KubeObject;
   /** A hash that is not known yet gives the empty string. */
   readonly stableHash?: string | undefined;

@@ -2,8 +2,9 @@
 import type { ActionEvent } from "../actions/action.ts";
 import type { AnalysisRunStatus, MetricResult } from "../resources/analysis.ts";
 import { formatTime } from "../support/time.ts";
-import { COUNTER_OF, FINAL_PHASES, type FinalPhase, isFinal, RUN_TERMINATED } from "./assess.ts";
-import type { MetricView, RunView } from "./metric.ts";
+import { BAD_PHASES, COUNTER_OF, type FinalPhase, isFinal, RUN_TERMINATED } from "./assess.ts";
+import type { MetricView } from "./metric.ts";
+import type { RunView } from "./sources/source.ts";
 
 function resultOf({ plan, result, state }: MetricView): MetricResult {
   if (state.kind !== "ended" || isFinal(result.phase)) return result;
@@ -25,7 +26,7 @@ function summaryOf(metrics: readonly MetricView[]): Record<string, number> {
 
 /** The phase and message of a run that a metric has spoiled, from the worst. Dry runs spoil nothing. */
 export function worstOf(metrics: readonly MetricView[]): { phase: FinalPhase; message: string } | undefined {
-  for (const phase of FINAL_PHASES.slice(1).reverse()) {
+  for (const phase of BAD_PHASES) {
     for (const { plan, result, state } of metrics) {
       if (plan.dryRun || state.kind !== "ended" || state.phase !== phase) continue;
       const cause = state.cause ? ` due to ${state.cause}` : "";

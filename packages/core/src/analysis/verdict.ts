@@ -2,7 +2,7 @@ import { type AnalysisRun, analysisRunSpec, analysisRunStatus } from "../resourc
 import { conclude, isFinal, RUN_TERMINATED } from "./assess.ts";
 import { planRun } from "./plan.ts";
 
-export interface RunVerdict {
+interface RunVerdict {
   readonly kind: "running" | "passed" | "failed" | "inconclusive" | "cancelled";
   /** The run's own message, which may be empty. */
   readonly message: string;

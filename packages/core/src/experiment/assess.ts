@@ -1,5 +1,5 @@
 // What the templates and the analyses add up to.
-import type { FinalPhase } from "../analysis/assess.ts";
+import { BAD_PHASES, type FinalPhase } from "../analysis/assess.ts";
 import type { ExperimentTemplateStatus } from "../resources/experiment.ts";
 import { controllerOf, KINDS } from "../resources/kinds.ts";
 import { formatProblems } from "../resources/problem.ts";
@@ -9,7 +9,7 @@ import type { ExperimentView } from "./observe.ts";
 import { assessTemplate, isUp } from "./templates.ts";
 import { TERMINATED_MESSAGE } from "./verdict.ts";
 
-export interface Outcome {
+interface Outcome {
   readonly phase: FinalPhase;
   readonly message: string;
 }
@@ -27,7 +27,7 @@ export interface Assessment {
 function worstOf(
   results: readonly { phase?: string | undefined; message?: string | undefined }[],
 ): Outcome | undefined {
-  for (const phase of ["Failed", "Error", "Inconclusive"] as const) {
+  for (const phase of BAD_PHASES) {
     const found = results.find((result) => result.phase === phase);
     if (found) return { phase, message: found.message ?? "" };
   }

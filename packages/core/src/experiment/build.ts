@@ -1,5 +1,4 @@
 // The Experiment for a Rollout's step.
-
 import { resolveRolloutArguments } from "../analysis/index.ts";
 import { hashOf } from "../identity/hash-label.ts";
 import type { Experiment, ExperimentTemplate } from "../resources/experiment.ts";
@@ -11,7 +10,7 @@ import type { Rollout } from "../resources/rollout.ts";
 import type { ExperimentStep } from "../resources/steps.ts";
 import { servicePortsOf } from "./objects.ts";
 
-export interface ExperimentRequest {
+interface ExperimentRequest {
   readonly rollout: Rollout;
   readonly name: string;
   readonly revision: string | number;

@@ -4,4 +4,4 @@ export type { ExperimentState } from "./classify.ts";
 export { experimentNeeds } from "./needs.ts";
 export { experimentProblems } from "./read.ts";
 export { experimentState, reconcileExperiment } from "./reconcile.ts";
-export { type ExperimentVerdict, experimentVerdict } from "./verdict.ts";
+export { experimentVerdict } from "./verdict.ts";

@@ -1,6 +1,7 @@
 // The status and the events that Argo's plugin, Argo CD and notifications read.
 import { type ActionEvent, targetOf, type WriteAction } from "../actions/action.ts";
 import { describeRefusal } from "../actions/refused.ts";
+import { isFinal } from "../analysis/assess.ts";
 import type { Condition } from "../resources/common.ts";
 import type { ExperimentStatus } from "../resources/experiment.ts";
 import { formatProblems } from "../resources/problem.ts";
@@ -96,7 +97,7 @@ function nextStatus(view: ExperimentView, assessment: Assessment, state: Experim
 
 function transition(kind: string, subject: string, from = "", to = "", message = ""): ActionEvent[] {
   if (from === to || to === "") return [];
-  const type = ["Failed", "Error", "Inconclusive"].includes(to) ? "Warning" : "Normal";
+  const type = isFinal(to) && to !== "Successful" ? "Warning" : "Normal";
   const detail = message && `: ${message}`;
   return [{ type, reason: `${kind}${to}`, message: `${kind}${subject} transitioned from ${from} -> ${to}${detail}` }];
 }

@@ -12,7 +12,7 @@ import { templateNameOf } from "./objects.ts";
 import type { ExperimentView } from "./observe.ts";
 import { resize, stampDeadline } from "./replica-set-writes.ts";
 
-export type Retirement = { readonly replicaSet: ReplicaSet } & (
+type Retirement = { readonly replicaSet: ReplicaSet } & (
   | { readonly kind: "still-serving" }
   | { readonly kind: "unrouted" | "draining"; readonly untilMs: number }
   | { readonly kind: "due" }

@@ -3,7 +3,7 @@ import type { Experiment } from "../resources/experiment.ts";
 /** Argo's tools expect a terminated Experiment to be Successful, so this message is what tells it from a pass. */
 export const TERMINATED_MESSAGE = "Experiment terminated";
 
-export interface ExperimentVerdict {
+interface ExperimentVerdict {
   /** `failed` covers the phases Failed and Error. A `terminated` one proves nothing, whatever its phase. */
   readonly kind: "unfinished" | "passed" | "failed" | "inconclusive" | "terminated";
   readonly message: string;

@@ -1,10 +1,10 @@
 // The core never sees a secret's value, and a Job's spec is no place for one. So the Job gets a reference: an
 // environment variable from the Secret, which the kubelet expands as $(NAME) in commands, arguments and variables.
-import { edited } from "../actions/edit.ts";
-import type { SecretKeyRef } from "../resources/analysis.ts";
-import type { JobConfig } from "../resources/analysis-providers.ts";
-import type { Query, SecretText } from "./measure.ts";
-import { fillSecrets } from "./substitute.ts";
+import { edited } from "../../actions/edit.ts";
+import type { SecretKeyRef } from "../../resources/analysis.ts";
+import type { JobConfig } from "../../resources/analysis-providers.ts";
+import type { Query, SecretText } from "../measure.ts";
+import { fillSecrets } from "../substitute.ts";
 
 const EXPANDED = /^spec\.template\.spec\.(containers|initContainers)\.\d+\.((command|args)\.\d+|env\.\d+\.value)$/;
 

@@ -1,10 +1,10 @@
-// A Job is an object like any other, so the core creates and watches it. That survives a crash of the controller.
-import { targetOf, type WriteAction } from "../actions/action.ts";
-import type { AnalysisRun } from "../resources/analysis.ts";
-import { KINDS, namespaceOf, ownerReferenceTo } from "../resources/kinds.ts";
-import type { KubeObject } from "../resources/kubernetes.ts";
+// The Job that stands for one measurement.
+import { targetOf, type WriteAction } from "../../actions/action.ts";
+import type { AnalysisRun } from "../../resources/analysis.ts";
+import { KINDS, namespaceOf, ownerReferenceTo } from "../../resources/kinds.ts";
+import type { KubeObject } from "../../resources/kubernetes.ts";
+import type { MetricPlan } from "../plan.ts";
 import { jobConfigOf } from "./job-secrets.ts";
-import type { MetricPlan } from "./plan.ts";
 
 const KEY = "analysisrun.argoproj.io";
 const NAME_LENGTH_MAX = 63;

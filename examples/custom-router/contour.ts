@@ -6,7 +6,6 @@ import {
   type ObjectRef,
   type Router,
   type RouterContext,
-  type RouterSettings,
 } from "rollstate";
 
 interface Upstream {
@@ -18,15 +17,12 @@ interface HttpProxy extends KubeObject {
   spec?: { routes?: { services?: Upstream[] }[] };
 }
 
-/** A plugin's config is free JSON, and `needs` is asked before `validate` has been. */
-function proxyName({ config }: RouterSettings): string {
-  const name = (config as { httpProxy?: unknown }).httpProxy;
-  return typeof name === "string" ? name : "";
+interface Config {
+  httpProxy: string;
 }
 
-function proxyRef(context: RouterContext): ObjectRef {
-  const namespace = context.rollout.metadata.namespace ?? "default";
-  return { apiVersion: "projectcontour.io/v1", kind: "HTTPProxy", namespace, name: proxyName(context) };
+function proxyRef({ namespace, config }: RouterContext<Config>): ObjectRef {
+  return { apiVersion: "projectcontour.io/v1", kind: "HTTPProxy", namespace, name: config.httpProxy };
 }
 
 /** The routes that lead to the two Services and to nothing else. */
@@ -42,13 +38,15 @@ function splitsOf(
 }
 
 /** Weighs the stable and canary Services in a Contour HTTPProxy. */
-export const contour: Router = {
+export const contour: Router<Config> = {
   name: "example/contour",
 
-  validate: (settings) =>
-    proxyName(settings) === ""
-      ? [{ path: [...settings.path, "httpProxy"], message: "required: name the HTTPProxy" }]
-      : [],
+  // A plugin's config is free JSON. The other methods are called only once this finds nothing wrong with it.
+  validate({ config, path }) {
+    const { httpProxy } = config as Partial<Config>;
+    if (typeof httpProxy === "string" && httpProxy !== "") return [];
+    return [{ path: [...path, "httpProxy"], message: "required: name the HTTPProxy" }];
+  },
 
   needs: (context) => [proxyRef(context)],
 

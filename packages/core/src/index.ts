@@ -32,8 +32,8 @@ export type {
   Router,
   RouterContext,
   RouterSettings,
+  RouterState,
   RouterSupport,
-  Routes,
   Subsets,
   Weights,
 } from "./routers/router.ts";

@@ -4,7 +4,7 @@ import { controllerOf, type Kind, type ObjectRef, refOf } from "../resources/kin
 import type { KubeObject } from "../resources/kubernetes.ts";
 import { notFound, type Problem } from "../resources/problem.ts";
 import type { TrafficRouting } from "../resources/traffic-routing.ts";
-import type { Router, RouterContext, RouterSettings, Routes } from "./router.ts";
+import type { Router, RouterContext, RouterSettings, RouterState } from "./router.ts";
 import { claimFields, claimsOn, ourClaim } from "./shared/claim.ts";
 import { at, createWith, type Field, type Path, recordAt, refTo, setFields, textAt } from "./shared/fields.ts";
 import { canaryName } from "./shared/names.ts";
@@ -13,6 +13,7 @@ import { bothServices, distinct, TOTAL_PATH } from "./shared/settings.ts";
 import { rescale, weightOr } from "./shared/split.ts";
 
 type Config = NonNullable<TrafficRouting["ambassador"]>;
+type Context = RouterContext<Config>;
 
 export const MAPPING: Kind = { apiVersion: "getambassador.io/v2", kind: "Mapping" };
 
@@ -25,8 +26,8 @@ interface Pair {
   readonly canary: ObjectRef;
 }
 
-function pairsOf(context: RouterContext): readonly Pair[] {
-  const pairs = (context.config as Config).mappings.map((name, index) => ({
+function pairsOf(context: Context): readonly Pair[] {
+  const pairs = context.config.mappings.map((name, index) => ({
     path: [...context.path, "mappings", index],
     base: refTo(context, MAPPING, name),
     canary: refTo(context, MAPPING, canaryName(name)),
@@ -34,9 +35,9 @@ function pairsOf(context: RouterContext): readonly Pair[] {
   return distinct(pairs, ({ canary }) => canary.name);
 }
 
-function validate(settings: RouterSettings): Problem[] {
+function validate(settings: RouterSettings<Config>): Problem[] {
   const problems = bothServices(settings);
-  if ((settings.config as Config).mappings.length === 0) {
+  if (settings.config.mappings.length === 0) {
     problems.push({ path: [...settings.path, "mappings"], message: "required: list at least one Mapping" });
   }
   if (settings.totalWeight !== 100)
@@ -49,7 +50,7 @@ function serviceOf(mapping: KubeObject): string | undefined {
 }
 
 /** A canary Mapping has no owner, so one that Argo left is known by the Service that it leads to. */
-function holderOf(context: RouterContext, canary: KubeObject): string | undefined {
+function holderOf(context: Context, canary: KubeObject): string | undefined {
   const owner = controllerOf(canary);
   if (owner) return `belongs to ${owner.kind} "${owner.name}"`;
   if (ourClaim(context, canary)) return undefined;
@@ -58,7 +59,7 @@ function holderOf(context: RouterContext, canary: KubeObject): string | undefine
   return serviceOf(canary) === context.canaryService ? undefined : `leads to "${serviceOf(canary)}"`;
 }
 
-function readPair(context: RouterContext, pair: Pair): Routes {
+function readPair(context: Context, pair: Pair): RouterState {
   const base = find(context.snapshot, pair.base);
   if (!base) return invalid(notFound(pair.path, pair.base));
   const canary = find(context.snapshot, pair.canary);
@@ -79,7 +80,7 @@ function readPair(context: RouterContext, pair: Pair): Routes {
   };
 }
 
-function weighPair(context: RouterContext, pair: Pair, weight: number): Edit[] {
+function weighPair(context: Context, pair: Pair, weight: number): Edit[] {
   const base = find(context.snapshot, pair.base);
   const canary = find(context.snapshot, pair.canary);
   const claim = (): Field[] => claimFields(context, canary, { weighted: true });
@@ -97,7 +98,7 @@ function weighPair(context: RouterContext, pair: Pair, weight: number): Edit[] {
 }
 
 /** Keeps a weighted copy of each Mapping for as long as the canary has traffic. */
-export const ambassador: Router = {
+export const ambassador: Router<Config> = {
   name: "ambassador",
   validate,
   needs: (context) => pairsOf(context).flatMap(({ base, canary }) => [base, canary]),

@@ -3,7 +3,6 @@ import { find } from "../cluster/snapshot.ts";
 import { isOwnedBy, type Kind, type ObjectRef } from "../resources/kinds.ts";
 import type { KubeObject } from "../resources/kubernetes.ts";
 import { notFound, type Problem } from "../resources/problem.ts";
-import type { HeaderRoute } from "../resources/steps.ts";
 import type { TrafficRouting } from "../resources/traffic-routing.ts";
 import type { Router, RouterContext, RouterSettings } from "./router.ts";
 import {
@@ -18,25 +17,26 @@ import {
   refTo,
 } from "./shared/fields.ts";
 import { INGRESS_CLASS_ANNOTATION } from "./shared/ingress.ts";
-import { headerRoutesIn, MATCH_KINDS, prefixPattern } from "./shared/managed.ts";
+import { type HeaderRoute, headerRoutesIn, MATCH_KINDS, prefixPattern } from "./shared/managed.ts";
 import { describe, invalid, ownedByStranger, together } from "./shared/problems.ts";
 import { bothServices } from "./shared/settings.ts";
 import { byService, destinationOf } from "./shared/split.ts";
 import { readWeighted, type Selected, type Weighted, weightedIn, weighWeighted } from "./shared/weighted.ts";
 
 type Config = NonNullable<TrafficRouting["apisix"]>;
+type Context = RouterContext<Config>;
 
 export const APISIX_ROUTE: Kind = { apiVersion: "apisix.apache.org/v2", kind: "ApisixRoute" };
 
-function routeOf({ config }: RouterSettings): NonNullable<Config["route"]> {
-  return (config as Config).route ?? { name: "" };
+function routeOf({ config }: RouterSettings<Config>): NonNullable<Config["route"]> {
+  return config.route ?? { name: "" };
 }
 
-function refNamed(context: RouterContext, name: string): ObjectRef {
+function refNamed(context: Context, name: string): ObjectRef {
   return refTo(context, APISIX_ROUTE, name);
 }
 
-function validate(settings: RouterSettings): Problem[] {
+function validate(settings: RouterSettings<Config>): Problem[] {
   const { name } = routeOf(settings);
   const path = [...settings.path, "route", "name"];
   const problems = bothServices(settings);
@@ -47,7 +47,7 @@ function validate(settings: RouterSettings): Problem[] {
   return problems;
 }
 
-function weighted(context: RouterContext): Weighted | undefined {
+function weighted(context: Context): Weighted | undefined {
   const { name, rules = [] } = routeOf(context);
   const object = find(context.snapshot, refNamed(context, name));
   if (!object) return undefined;
@@ -66,7 +66,7 @@ function weighted(context: RouterContext): Weighted | undefined {
   return weightedIn(object, byService(context, "serviceName", 100), selected, problems);
 }
 
-function headerExpressions({ match = [] }: HeaderRoute): Json[] {
+function headerExpressions({ match }: HeaderRoute): Json[] {
   return match.map(({ headerName, headerValue: { exact, prefix = "", regex } }) => ({
     subject: { scope: "Header", name: headerName },
     ...(exact ? { op: "Equal", value: exact } : { op: "RegexMatch", value: regex || `^${prefixPattern(prefix)}` }),
@@ -88,14 +88,14 @@ function headerFields({ object, dialect, splits }: Weighted, route: HeaderRoute,
   return [...copied.map((path): Field => [path, at(object, ...path)]), [["spec", "http"], rules]];
 }
 
-function ownHeaderRoutes(context: RouterContext): KubeObject[] {
+function ownHeaderRoutes(context: Context): KubeObject[] {
   return [...new Set(context.managedRoutes)]
     .flatMap((name) => find(context.snapshot, refNamed(context, name)) ?? [])
     .filter((object) => isOwnedBy(object, context.rollout));
 }
 
 /** Weighs rules of an ApisixRoute. Each header route is a further ApisixRoute, which the Rollout owns. */
-export const apisix: Router = {
+export const apisix: Router<Config> = {
   name: "apisix",
   supports: { headerRoutes: MATCH_KINDS },
   validate,
@@ -107,8 +107,8 @@ export const apisix: Router = {
     const problems = context.managedRoutes.flatMap((name, index) =>
       ownedByStranger(context, [...context.path.slice(0, -1), "managedRoutes", index], refNamed(context, name)),
     );
-    const managed = ownHeaderRoutes(context).map(({ metadata }) => metadata.name);
-    return together([readWeighted(context, base), { splits: [], managed, problems }]);
+    const managedRoutes = ownHeaderRoutes(context).map(({ metadata }) => metadata.name);
+    return together([readWeighted(context, base), { splits: [], managedRoutes, problems }]);
   },
 
   setWeights(context, weights) {

@@ -5,7 +5,7 @@ import { type Kind, namespaceOf, type ObjectRef } from "../resources/kinds.ts";
 import type { KubeObject } from "../resources/kubernetes.ts";
 import { notFound, type Problem } from "../resources/problem.ts";
 import type { TrafficRouting } from "../resources/traffic-routing.ts";
-import type { Router, RouterContext, RouterSettings, Routes, Subsets } from "./router.ts";
+import type { InternalRouter, RouterContext, RouterSettings, RouterState, Subsets } from "./router.ts";
 import { annotation, itemsAt, type Path, recordAt, refTo, setFields, textAt } from "./shared/fields.ts";
 import { describe, invalid, managedByStranger, together } from "./shared/problems.ts";
 import { bothServices, totalAtMost } from "./shared/settings.ts";
@@ -13,6 +13,7 @@ import { type Dialect, weightOr } from "./shared/split.ts";
 import { readWeighted, type Selected, type Weighted, weightedIn, weighWeighted } from "./shared/weighted.ts";
 
 type Config = NonNullable<TrafficRouting["appMesh"]>;
+type Context = RouterContext<Config>;
 type Side = keyof Subsets;
 
 const API_VERSION = "appmesh.k8s.aws/v1beta2";
@@ -29,27 +30,27 @@ const PLACEHOLDERS = { stable: "stable-hash", canary: "canary-hash" } as const;
 const SIDES = ["stable", "canary"] as const;
 const ROUTE_TYPES = ["httpRoute", "http2Route", "grpcRoute", "tcpRoute"];
 
-function nodeName({ config }: RouterSettings, side: Side): string {
-  return (config as Config).virtualNodeGroup?.[`${side}VirtualNodeRef`].name ?? "";
+function nodeName({ config }: RouterSettings<Config>, side: Side): string {
+  return config.virtualNodeGroup?.[`${side}VirtualNodeRef`].name ?? "";
 }
 
-function nodeRef(context: RouterContext, side: Side): ObjectRef {
+function nodeRef(context: Context, side: Side): ObjectRef {
   return refTo(context, MESH_NODE, nodeName(context, side));
 }
 
-function serviceRef(context: RouterContext): ObjectRef {
-  return refTo(context, MESH_SERVICE, (context.config as Config).virtualService?.name ?? "");
+function serviceRef(context: Context): ObjectRef {
+  return refTo(context, MESH_SERVICE, context.config.virtualService?.name ?? "");
 }
 
-function routerRef(context: RouterContext): ObjectRef | undefined {
+function routerRef(context: Context): ObjectRef | undefined {
   const service = find(context.snapshot, serviceRef(context));
   const ref = recordAt(service, "spec", "provider", "virtualRouter", "virtualRouterRef");
   return textAt(ref, "name") ? refTo(context, MESH_ROUTER, textAt(ref, "name"), textAt(ref, "namespace")) : undefined;
 }
 
-function validate(settings: RouterSettings): Problem[] {
+function validate(settings: RouterSettings<Config>): Problem[] {
   const { path, config } = settings;
-  const { virtualService, virtualNodeGroup } = config as Config;
+  const { virtualService, virtualNodeGroup } = config;
   const problems = [...bothServices(settings), ...totalAtMost(settings, 100)];
   if (!virtualService)
     problems.push({ path: [...path, "virtualService"], message: "required: name the VirtualService" });
@@ -60,22 +61,22 @@ function validate(settings: RouterSettings): Problem[] {
   return problems;
 }
 
-function dialectOf(context: RouterContext, router: KubeObject): Dialect {
+function dialectOf(context: Context, router: KubeObject): Dialect {
   return {
     stable: nodeName(context, "stable"),
     canary: nodeName(context, "canary"),
     arms: [],
     nameOf({ virtualNodeRef }) {
       const namespace = textAt(virtualNodeRef, "namespace") || namespaceOf(router);
-      return `${namespace === namespaceOf(context.rollout) ? "" : `${namespace}/`}${textAt(virtualNodeRef, "name")}`;
+      return `${namespace === context.namespace ? "" : `${namespace}/`}${textAt(virtualNodeRef, "name")}`;
     },
     weightOf: ({ weight }) => weightOr(0, weight),
   };
 }
 
-function weighted(context: RouterContext, router: KubeObject): Weighted {
+function weighted(context: Context, router: KubeObject): Weighted {
   const path = [...context.path, "virtualService"];
-  const wanted = (context.config as Config).virtualService?.routes ?? [];
+  const wanted = context.config.virtualService?.routes ?? [];
   const routes = itemsAt(router, "spec", "routes");
   const selected = routes.flatMap((route, index): Selected[] => {
     const name = textAt(route, "name");
@@ -98,7 +99,7 @@ function weighted(context: RouterContext, router: KubeObject): Weighted {
   return weightedIn(router, dialectOf(context, router), selected, problems);
 }
 
-function readRouter(context: RouterContext): Routes {
+function readRouter(context: Context): RouterState {
   const path = [...context.path, "virtualService", "name"];
   const service = find(context.snapshot, serviceRef(context));
   if (!service) return invalid(notFound(path, serviceRef(context)));
@@ -108,7 +109,7 @@ function readRouter(context: RouterContext): Routes {
   return router ? readWeighted(context, weighted(context, router)) : invalid(notFound(path, ref));
 }
 
-function read(context: RouterContext): Routes {
+function read(context: Context): RouterState {
   const problems: Problem[] = [];
   const [stable, canary] = SIDES.map((side) => {
     const path = [...context.path, "virtualNodeGroup", `${side}VirtualNodeRef`, "name"];
@@ -123,7 +124,7 @@ function read(context: RouterContext): Routes {
   };
 }
 
-function setSubsets(context: RouterContext, hashes: Subsets): Edit[] {
+function setSubsets(context: Context, hashes: Subsets): Edit[] {
   // Stable first: a pod that two nodes select is refused and made again, but one that none selects has no sidecar.
   return SIDES.flatMap((side) => {
     const node = find(context.snapshot, nodeRef(context, side));
@@ -137,9 +138,9 @@ function setSubsets(context: RouterContext, hashes: Subsets): Edit[] {
 }
 
 /** Weighs two VirtualNodes in the routes of a VirtualService's VirtualRouter, and points each at its revision. */
-export const appMesh: Router = {
+export const appMesh: InternalRouter<Config> = {
   name: "appMesh",
-  supports: { subsetsBeforePods: true },
+  subsetsBeforePods: true,
   validate,
   needs: (context) =>
     [serviceRef(context), routerRef(context) ?? [], SIDES.map((side) => nodeRef(context, side))].flat(),

@@ -1,15 +1,15 @@
 import type { ClusterSnapshot } from "../cluster/snapshot.ts";
+import { namespaceOf } from "../resources/kinds.ts";
 import type { Rollout } from "../resources/rollout.ts";
 import { trafficRouting } from "../resources/traffic-routing.ts";
 import { compareText } from "../support/json.ts";
 import { withoutNulls } from "../validation/nulls.ts";
 import { checkerOf } from "../validation/schema.ts";
-import type { Router, RouterContext, RouterSettings } from "./router.ts";
+import type { InternalRouter, Router, RouterContext, RouterSettings } from "./router.ts";
 import { at, itemsAt, type Path, recordAt, textAt } from "./shared/fields.ts";
+import { ROUTING_PATH } from "./shared/settings.ts";
 
 const checkRouting = checkerOf(trafficRouting);
-
-export const ROUTING_PATH: Path = ["spec", "strategy", "canary", "trafficRouting"];
 
 /** The routers that have a field of their own in `trafficRouting`. */
 const FIELDS = ["alb", "ambassador", "apisix", "appMesh", "istio", "nginx", "smi", "traefik"] as const;
@@ -22,7 +22,7 @@ export interface RouterEntry {
 }
 
 export interface ConfiguredRouter {
-  readonly router: Router;
+  readonly router: InternalRouter;
   readonly context: RouterContext;
 }
 
@@ -30,11 +30,11 @@ export function entriesOf(canary: unknown): RouterEntry[] {
   const routing = recordAt(canary, "trafficRouting");
   const entries: RouterEntry[] = [];
   for (const name of FIELDS) {
-    if (routing[name]) entries.push({ name, path: [...ROUTING_PATH, name], config: routing[name] });
+    if (routing[name]) entries.push({ name, path: [...ROUTING_PATH, name], config: withoutNulls(routing[name]) });
   }
   const plugins = recordAt(routing, "plugins");
   for (const name of Object.keys(plugins).sort(compareText)) {
-    const config = at(plugins, name);
+    const config = withoutNulls(at(plugins, name));
     if (config !== undefined) entries.push({ name, path: [...ROUTING_PATH, "plugins", name], config });
   }
   return entries;
@@ -54,7 +54,17 @@ export function isWellFormed(name: string, config: unknown): boolean {
   return !hasOwnField(name) || (config !== undefined && checkRouting({ [name]: config }).length === 0);
 }
 
-export function settingsOf(canary: unknown, status: unknown, router: Router, entry: RouterEntry): RouterSettings {
+/** Whether the router may be asked anything more about these settings. */
+export function accepts(router: Router, settings: RouterSettings): boolean {
+  return isWellFormed(router.name, settings.config) && !router.validate?.(settings).length;
+}
+
+export function settingsOf(
+  canary: unknown,
+  status: unknown,
+  router: InternalRouter,
+  entry: RouterEntry,
+): RouterSettings {
   const stableService = textAt(canary, "stableService");
   const canaryService = textAt(canary, "canaryService");
   const total = at(canary, "trafficRouting", "maxTrafficWeight");
@@ -67,8 +77,8 @@ export function settingsOf(canary: unknown, status: unknown, router: Router, ent
     pingPong: false,
     managedRoutes: itemsAt(canary, "trafficRouting", "managedRoutes").map((route) => textAt(route, "name")),
   };
-  const mode = at(canary, "pingPong") && router.supports?.pingPong;
-  if (!mode || (mode === "fallback" && (stableService || canaryService))) return settings;
+  const takesPingPong = router.supports?.pingPong && (router.prefersPingPong || !(stableService || canaryService));
+  if (!takesPingPong || !at(canary, "pingPong")) return settings;
   const ping = textAt(canary, "pingPong", "pingService");
   const pong = textAt(canary, "pingPong", "pongService");
   return textAt(status, "canary", "stablePingPong") === "ping"
@@ -77,7 +87,7 @@ export function settingsOf(canary: unknown, status: unknown, router: Router, ent
 }
 
 /**
- * The routers that a Rollout configures, in a fixed order. One that was not supplied, or whose config is malformed,
+ * The routers that a Rollout configures, in a fixed order. One that was not supplied, or whose settings are wrong,
  * is left out: `specProblems` reports those.
  */
 export function routersOf(
@@ -88,9 +98,9 @@ export function routersOf(
   const canary = at(rollout, "spec", "strategy", "canary");
   return entriesOf(canary).flatMap((entry) => {
     const router = routerNamed(entry.name, available);
-    const config = withoutNulls(entry.config);
-    if (!router || !isWellFormed(entry.name, config)) return [];
-    const settings = settingsOf(canary, rollout.status, router, { ...entry, config });
-    return { router, context: { snapshot, rollout, ...settings } };
+    if (!router) return [];
+    const settings = settingsOf(canary, rollout.status, router, entry);
+    if (!accepts(router, settings)) return [];
+    return { router, context: { snapshot, rollout, namespace: namespaceOf(rollout), ...settings } };
   });
 }

@@ -3,7 +3,7 @@ import type { ObjectRef } from "../resources/kinds.ts";
 import type { KubeObject } from "../resources/kubernetes.ts";
 import { notFound, type Problem } from "../resources/problem.ts";
 import type { TrafficRouting } from "../resources/traffic-routing.ts";
-import type { Router, RouterContext, RouterSettings, Weights } from "./router.ts";
+import type { InternalRouter, RouterContext, RouterSettings, Weights } from "./router.ts";
 import { claimFields } from "./shared/claim.ts";
 import {
   annotation,
@@ -32,6 +32,7 @@ import { bothServices, distinct, listed, oneSpelling } from "./shared/settings.t
 import { allToStable, rescale, weightOr } from "./shared/split.ts";
 
 type Config = NonNullable<TrafficRouting["nginx"]>;
+type Context = RouterContext<Config>;
 
 /** ingress-nginx uses this total when none is given, and also in place of any lower one. */
 const TOTAL_MIN = 100;
@@ -42,7 +43,7 @@ interface Pair {
   readonly canary: ObjectRef;
 }
 
-function pairsOf(context: RouterContext): readonly Pair[] {
+function pairsOf(context: Context): readonly Pair[] {
   const pairs = listed<string>(context, "stableIngress", "stableIngresses").map(({ value, path }) => ({
     path,
     stable: refTo(context, INGRESS, value),
@@ -51,12 +52,12 @@ function pairsOf(context: RouterContext): readonly Pair[] {
   return distinct(pairs, ({ canary }) => canary.name);
 }
 
-function prefixOf({ config }: RouterSettings): string {
-  return (config as Config).annotationPrefix || "nginx.ingress.kubernetes.io";
+function prefixOf({ config }: RouterSettings<Config>): string {
+  return config.annotationPrefix || "nginx.ingress.kubernetes.io";
 }
 
-function extraAnnotations(settings: RouterSettings): Map<string, string> {
-  const { additionalIngressAnnotations = {}, canaryIngressAnnotations = {} } = settings.config as Config;
+function extraAnnotations(settings: RouterSettings<Config>): Map<string, string> {
+  const { additionalIngressAnnotations = {}, canaryIngressAnnotations = {} } = settings.config;
   const prefix = prefixOf(settings);
   const prefixed = Object.entries(additionalIngressAnnotations).map(
     ([key, value]) => [key.startsWith(prefix) ? key : `${prefix}/${key}`, value] as const,
@@ -64,13 +65,13 @@ function extraAnnotations(settings: RouterSettings): Map<string, string> {
   return new Map([...prefixed, ...Object.entries(canaryIngressAnnotations)]);
 }
 
-function rivalTotal(settings: RouterSettings): Problem[] {
+function rivalTotal(settings: RouterSettings<Config>): Problem[] {
   const total = extraAnnotations(settings).get(`${prefixOf(settings)}/canary-weight-total`);
   if (total === undefined || Number(total) === settings.totalWeight) return [];
   return [{ path: settings.path, message: "set trafficRouting.maxTrafficWeight instead of canary-weight-total" }];
 }
 
-function readWeights(context: RouterContext, canary: KubeObject | undefined): Weights {
+function readWeights(context: Context, canary: KubeObject | undefined): Weights {
   const { totalWeight } = context;
   const setting = (key: string): string => textAt(canary, ...annotation(`${prefixOf(context)}/${key}`));
   if (setting("canary") !== "true") return allToStable(totalWeight);
@@ -79,7 +80,7 @@ function readWeights(context: RouterContext, canary: KubeObject | undefined): We
   return { stable: rescale(total - weight, total, totalWeight), canary: rescale(weight, total, totalWeight), arms: [] };
 }
 
-function canaryRules({ stableService, canaryService }: RouterContext, stable: KubeObject): Json[] {
+function canaryRules({ stableService, canaryService }: Context, stable: KubeObject): Json[] {
   const renamed = (path: Json): Json => ({
     ...path,
     backend: {
@@ -95,7 +96,7 @@ function canaryRules({ stableService, canaryService }: RouterContext, stable: Ku
     }));
 }
 
-function canaryFields(context: RouterContext, stable: KubeObject, weight: number): Field[] {
+function canaryFields(context: Context, stable: KubeObject, weight: number): Field[] {
   const prefix = prefixOf(context);
   const factor = Math.ceil(TOTAL_MIN / context.totalWeight);
   const statesTotal = context.rollout.spec.strategy.canary?.trafficRouting?.maxTrafficWeight !== undefined;
@@ -119,10 +120,10 @@ function canaryFields(context: RouterContext, stable: KubeObject, weight: number
 }
 
 /** Creates and owns a canary Ingress beside each stable one. */
-export const nginx: Router = {
+export const nginx: InternalRouter<Config> = {
   name: "nginx",
   supports: { maxTrafficWeight: true },
-  validate: (settings) => [
+  validate: (settings: RouterSettings<Config>) => [
     ...bothServices(settings),
     ...oneSpelling(settings, "stableIngress", "stableIngresses"),
     ...rivalTotal(settings),

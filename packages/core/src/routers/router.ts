@@ -1,17 +1,16 @@
 import type { Edit } from "../actions/edit.ts";
 import type { Need } from "../cluster/need.ts";
 import type { ClusterSnapshot } from "../cluster/snapshot.ts";
-import type { KubeObject } from "../resources/kubernetes.ts";
 import type { Problem } from "../resources/problem.ts";
 import type { Rollout } from "../resources/rollout.ts";
 import type { HeaderRoute, MirrorRoute, StringMatch } from "../resources/steps.ts";
 
 /** What a Rollout asks of one router. */
-export interface RouterSettings {
+export interface RouterSettings<Config = unknown> {
   /** Where `config` stands in the Rollout, for the paths of problems. */
   readonly path: Problem["path"];
   /** What the Rollout holds under the router's name, in `trafficRouting` or in `trafficRouting.plugins`. */
-  readonly config: unknown;
+  readonly config: Config;
   /** The Services in their present roles, which ping-pong swaps. Empty when the Rollout names none. */
   readonly stableService: string;
   readonly canaryService: string;
@@ -23,9 +22,11 @@ export interface RouterSettings {
   readonly managedRoutes: readonly string[];
 }
 
-export interface RouterContext extends RouterSettings {
+export interface RouterContext<Config = unknown> extends RouterSettings<Config> {
   readonly snapshot: ClusterSnapshot;
   readonly rollout: Rollout;
+  /** The Rollout's. */
+  readonly namespace: string;
 }
 
 /** What a router can do besides weighing stable against canary. A Rollout that asks for more is invalid. */
@@ -36,10 +37,8 @@ export interface RouterSupport {
   readonly headerRoutes?: readonly (keyof StringMatch)[];
   readonly mirrorRoutes?: boolean;
   readonly maxTrafficWeight?: boolean;
-  /** Its subsets also decide how pods are made, so the canary's is switched before the pods exist, once it is idle. */
-  readonly subsetsBeforePods?: boolean;
-  /** When it takes the ping-pong Services: always, or only if the Rollout names no stable and canary Service. */
-  readonly pingPong?: "always" | "fallback";
+  /** It is then given the ping-pong Services, if the Rollout names no stable and canary Service. */
+  readonly pingPong?: boolean;
 }
 
 /** An experiment's template that takes traffic. */
@@ -50,7 +49,7 @@ export interface ArmWeight {
   readonly hash?: string;
 }
 
-/** One division of traffic, on the scale of `totalWeight`. */
+/** One division of traffic, in whole numbers on the scale of `totalWeight`. */
 export interface Weights {
   readonly stable: number;
   readonly canary: number;
@@ -63,19 +62,21 @@ export interface Subsets {
   readonly canary: string | undefined;
 }
 
-export type ManagedRoute = { readonly header: HeaderRoute } | { readonly mirror: MirrorRoute };
+/** A `setHeaderRoute` or `setMirrorRoute` step that is in force. Its `match` is never empty. */
+export type ManagedRoute =
+  ({ readonly kind: "header" } & Required<HeaderRoute>) | ({ readonly kind: "mirror" } & Required<MirrorRoute>);
 
 /** What a router's objects do right now. */
-export interface Routes {
+export interface RouterState {
   /**
-   * One for each route that the router manages. Before it has made its own object, stable has all the weight. What
-   * goes to others' destinations is left out, so a split may add up to less than `totalWeight`.
+   * One for each route that the router weighs, and at least one. Before it has made its own object, stable has all
+   * the weight. What goes to others' destinations is left out, so a split may add up to less than `totalWeight`.
    */
   readonly splits: readonly Weights[];
   /** Present when the router selects pods itself, instead of through the stable and canary Services. */
   readonly subsets?: Subsets;
   /** The names of the header and mirror routes that exist. */
-  readonly managed?: readonly string[];
+  readonly managedRoutes?: readonly string[];
   /** Any problem makes the Rollout invalid, and none of the writing methods is then called. */
   readonly problems?: readonly Problem[];
 }
@@ -84,23 +85,29 @@ export interface Routes {
  * Translates between one traffic provider's objects and routes. It decides nothing: when a change is safe is settled
  * before it is asked. Each writing method returns at most one edit per object, and none when all is as asked.
  */
-export interface Router {
+export interface Router<Config = unknown> {
   /** Its key in `trafficRouting`, or in `trafficRouting.plugins`. */
   readonly name: string;
   readonly supports?: RouterSupport;
-  /** What is wrong with the settings, as far as that shows without the cluster. */
+  /** What is wrong with the settings. No other method is called until this finds nothing, so they can rely on `Config`. */
   validate?(settings: RouterSettings): readonly Problem[];
   /** The objects that it reads. Asked again as they arrive, so one object may lead to another. */
-  needs(context: RouterContext): readonly Need[];
-  /** Whether an object is one of its own. Only for a router that needs more objects than it manages. */
-  manages?(context: RouterContext, object: KubeObject): boolean;
-  read(context: RouterContext): Routes;
+  needs(context: RouterContext<Config>): readonly Need[];
+  read(context: RouterContext<Config>): RouterState;
   /** Gives every split these weights. */
-  setWeights(context: RouterContext, weights: Weights): readonly Edit[];
+  setWeights(context: RouterContext<Config>, weights: Weights): readonly Edit[];
   /** Required when `read` gives subsets. */
-  setSubsets?(context: RouterContext, subsets: Subsets): readonly Edit[];
-  /** Makes exactly these managed routes exist, in this order of precedence. Header routes lead to the canary. */
-  setManagedRoutes?(context: RouterContext, routes: readonly ManagedRoute[]): readonly Edit[];
+  setSubsets?(context: RouterContext<Config>, subsets: Subsets): readonly Edit[];
+  /** Makes exactly these routes to the canary exist, in this order of precedence. Required if it supports any. */
+  setManagedRoutes?(context: RouterContext<Config>, routes: readonly ManagedRoute[]): readonly Edit[];
+}
+
+/** A router with the traits that only the built-in ones have, to behave as Argo's do. Not public. */
+export interface InternalRouter<Config = unknown> extends Router<Config> {
+  /** Its subsets also decide how pods are made, so the canary's is switched before the pods exist, once it is idle. */
+  readonly subsetsBeforePods?: boolean;
+  /** It takes the ping-pong Services even if the Rollout also names a stable and a canary Service. */
+  readonly prefersPingPong?: boolean;
   /** The reason of the Kubernetes Event that records one of its edits, if any does. */
   eventReason?(edit: Edit): string | undefined;
 }

@@ -1,7 +1,7 @@
 import { find } from "../cluster/snapshot.ts";
 import type { Kind, ObjectRef } from "../resources/kinds.ts";
 import type { TrafficRouting } from "../resources/traffic-routing.ts";
-import type { Router, RouterContext } from "./router.ts";
+import type { InternalRouter, RouterContext } from "./router.ts";
 import { claimWeights } from "./shared/claim.ts";
 import { ensureOwned, itemsAt, refTo, textAt } from "./shared/fields.ts";
 import { ownedByStranger } from "./shared/problems.ts";
@@ -9,6 +9,7 @@ import { bothServices } from "./shared/settings.ts";
 import { allToStable, byService, inOrder, readSplit, weightOr } from "./shared/split.ts";
 
 type Config = NonNullable<TrafficRouting["smi"]>;
+type Context = RouterContext<Config>;
 
 export const TRAFFIC_SPLIT: Kind = { apiVersion: "split.smi-spec.io/v1alpha1", kind: "TrafficSplit" };
 
@@ -25,12 +26,12 @@ function parseWeight(weight: unknown): number {
   return weightOr(0, unit ? Number(weight.slice(0, -1)) * unit : Number(weight));
 }
 
-function splitRef(context: RouterContext): ObjectRef {
-  return refTo(context, TRAFFIC_SPLIT, (context.config as Config).trafficSplitName || context.rollout.metadata.name);
+function splitRef(context: Context): ObjectRef {
+  return refTo(context, TRAFFIC_SPLIT, context.config.trafficSplitName || context.rollout.metadata.name);
 }
 
 /** Creates and owns one TrafficSplit. */
-export const smi: Router = {
+export const smi: InternalRouter<Config> = {
   name: "smi",
   supports: { arms: true },
   validate: bothServices,
@@ -61,7 +62,7 @@ export const smi: Router = {
       return { ...before, service, weight: usesQuantities ? String(weight) : weight };
     });
     return ensureOwned(context, ref, [
-      [["spec", "service"], (context.config as Config).rootService || context.stableService],
+      [["spec", "service"], context.config.rootService || context.stableService],
       [["spec", "backends"], backends],
       ...claimWeights(context, existing, weights),
     ]);

@@ -11,6 +11,7 @@ import { byService } from "./shared/split.ts";
 import { readWeighted, type Weighted, weightedIn, weighWeighted } from "./shared/weighted.ts";
 
 type Config = NonNullable<TrafficRouting["traefik"]>;
+type Context = RouterContext<Config>;
 
 /** Traefik 2.10 reads both groups, and 3 only the second. */
 export const TRAEFIK_SERVICES = [
@@ -21,24 +22,24 @@ export const TRAEFIK_SERVICES = [
 const FIELD = "weightedTraefikServiceName";
 const SERVICES = ["spec", "weighted", "services"];
 
-function refIn(context: RouterContext, kind: Kind): ObjectRef {
-  return refTo(context, kind, (context.config as Config)[FIELD]);
+function refIn(context: Context, kind: Kind): ObjectRef {
+  return refTo(context, kind, context.config[FIELD]);
 }
 
-function weighted(context: RouterContext, object: KubeObject): Weighted {
+function weighted(context: Context, object: KubeObject): Weighted {
   const split = { path: SERVICES, destinations: itemsAt(object, ...SERVICES) };
   const selected = [{ split, path: [...context.path, FIELD], place: `spec.weighted.services of ${describe(object)}` }];
   return weightedIn(object, byService(context, "name", 1), selected);
 }
 
-function allWeighted(context: RouterContext): Weighted[] {
+function allWeighted(context: Context): Weighted[] {
   return TRAEFIK_SERVICES.flatMap((kind) => find(context.snapshot, refIn(context, kind)) ?? []).map((object) =>
     weighted(context, object),
   );
 }
 
 /** Weighs the two Services in a TraefikService. */
-export const traefik: Router = {
+export const traefik: Router<Config> = {
   name: "traefik",
   validate: bothServices,
   needs: (context) => TRAEFIK_SERVICES.map((kind) => refIn(context, kind)),

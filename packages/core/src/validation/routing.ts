@@ -3,15 +3,13 @@ import {
   entriesOf,
   hasOwnField,
   isWellFormed,
-  ROUTING_PATH,
   type RouterEntry,
   routerNamed,
   settingsOf,
 } from "../routers/configured.ts";
 import type { Router, RouterSupport } from "../routers/router.ts";
-import { TOTAL_PATH } from "../routers/shared/settings.ts";
+import { CANARY_PATH, ROUTING_PATH, TOTAL_PATH } from "../routers/shared/settings.ts";
 import { type Findings, type Path, startsWith } from "./findings.ts";
-import { withoutNulls } from "./nulls.ts";
 import type { Salvaged } from "./schema.ts";
 
 /** The routers that a Rollout configures, for judging what its steps ask of them. */
@@ -48,7 +46,7 @@ export function checkRouting(
       );
     } else {
       routers.push(router);
-      checkSettings(findings, canary, router, { ...entry, config: withoutNulls(entry.config) });
+      checkSettings(findings, canary, router, entry);
     }
   }
 
@@ -67,6 +65,6 @@ export function checkRouting(
   }
 
   if (canary.trafficRouting?.maxTrafficWeight !== undefined) require("maxTrafficWeight", TOTAL_PATH);
-  if (canary.trafficRouting && canary.pingPong) require("pingPong", ["spec", "strategy", "canary", "pingPong"]);
+  if (canary.trafficRouting && canary.pingPong) require("pingPong", [...CANARY_PATH, "pingPong"]);
   return { routers, require };
 }

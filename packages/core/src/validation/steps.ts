@@ -1,9 +1,8 @@
 import type { LabelSelector } from "../resources/kubernetes.ts";
 import type { CanaryStrategy } from "../resources/rollout.ts";
 import type { CanaryStep, ExperimentStep, HeaderRoute, MirrorRoute, StringMatch } from "../resources/steps.ts";
-import { ROUTING_PATH } from "../routers/configured.ts";
 import { MATCH_KINDS } from "../routers/shared/managed.ts";
-import { TOTAL_PATH } from "../routers/shared/settings.ts";
+import { CANARY_PATH, ROUTING_PATH, TOTAL_PATH } from "../routers/shared/settings.ts";
 import { parseDuration, parsePauseDuration } from "../support/time.ts";
 import { checkArguments } from "./arguments.ts";
 import type { Findings, Path } from "./findings.ts";
@@ -125,7 +124,7 @@ export function checkSteps(
   let weight = 0;
   for (const [index, step] of canary.steps?.entries() ?? []) {
     if (!step) continue;
-    const path = ["spec", "strategy", "canary", "steps", index];
+    const path = [...CANARY_PATH, "steps", index];
     const { setWeight, pause, plugin } = step;
     checkKinds(scope, path, step);
     weight = setWeight ?? weight;

@@ -124,7 +124,7 @@ describe.each(Object.entries(SETUPS))("%s", (name, setUp) => {
       for (const names of [["beta"], ["beta", "staff"], ["staff"], []]) {
         const routes = names.map((route) => header(route, [`x-${route}`, { exact: "yes" }]));
         for (const edit of rig.edits("setManagedRoutes", routes)) rig.apply(edit);
-        expect(rig.read().managed).toEqual(names);
+        expect(rig.read().managedRoutes).toEqual(names);
         expect([...rig.route(...routes), ...rig.weigh(30)]).toEqual([]);
       }
     });
@@ -202,6 +202,6 @@ describe.each(Object.entries(SETUPS))("%s", (name, setUp) => {
     expect(rig.objects.filter(isClaimed)).toEqual([]);
     rig.put(rollout);
     for (const split of rig.read().splits) expect(split).toEqual(weights(0));
-    expect(rig.read().managed ?? []).toEqual([]);
+    expect(rig.read().managedRoutes ?? []).toEqual([]);
   });
 });

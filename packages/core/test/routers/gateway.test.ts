@@ -58,7 +58,7 @@ test("finds routes by name and label in another namespace, and adds header route
 
 test("refuses a header step that no route would take", () => {
   const routing = { plugins: { [GATEWAY]: { httpRoutes: [{ name: "cart" }] } }, managedRoutes };
-  const rig = new Rig(rolloutWith(routing, { steps: [{ setHeaderRoute: header("beta").header }] }), route("cart"));
+  const rig = new Rig(rolloutWith(routing, { steps: [{ setHeaderRoute: header("beta") }] }), route("cart"));
   expect(rig.problems()).toContain("set useHeaderRoutes");
 });
 
@@ -117,7 +117,7 @@ test("knows its header rules where the API server drops their names", () => {
   const rig = SETUPS["gateway http"]();
   rig.admit = (one) => ({ ...one, spec: { ...one.spec, rules: one.spec.rules.map(({ name: _, ...rule }) => rule) } });
   expect(rig.route(header("beta"))).toHaveLength(1);
-  expect(rig.read().managed).toEqual(["beta"]);
+  expect(rig.read().managedRoutes).toEqual(["beta"]);
   rig.route();
   expect(rig.get("HTTPRoute")).toEqual(route("cart"));
 });

@@ -51,7 +51,7 @@ test.each([
 test("refuses a header step where there is no HTTP route", () => {
   const rig = rigFor({}, { tcp: [{ route: byHost() }] });
   rig.change("Rollout", "cart", ({ spec }) =>
-    Object.assign(spec.strategy.canary, { steps: [{ setHeaderRoute: header("beta").header }] }),
+    Object.assign(spec.strategy.canary, { steps: [{ setHeaderRoute: header("beta") }] }),
   );
   expect(rig.problems()).toContain("weigh an http route");
 });
@@ -166,7 +166,10 @@ test("managed routes go first, and a mirror's weights follow the split", () => {
     percentage: 35,
     match: [{ method: { exact: "GET" }, path: { prefix: "/", regex: "" } }],
   };
-  const routes = [header("beta", ["a", { exact: "1" }], ["b", { prefix: "2" }]), { mirror }];
+  const routes = [
+    header("beta", ["a", { exact: "1" }], ["b", { prefix: "2" }]),
+    { kind: "mirror", percentage: 100, ...mirror },
+  ];
   rig.route(...routes);
   rig.weigh(20, [arm]);
   const weighted = [
@@ -196,7 +199,7 @@ test("still removes a route that was struck from managedRoutes", () => {
   const rig = SETUPS["istio by host"]();
   rig.route(header("beta"));
   rig.put(rolloutWith({ istio: { virtualService: { name: "cart" } } }));
-  expect(rig.read()).toMatchObject({ managed: ["beta"], problems: [] });
+  expect(rig.read()).toMatchObject({ managedRoutes: ["beta"], problems: [] });
   rig.route();
   expect(routesIn(rig)).toHaveLength(1);
 });

@@ -43,13 +43,12 @@ export const weights = (canary, arms = [], total = 100) => ({
 });
 
 export const header = (name, ...match) => ({
-  header: {
-    name,
-    match: (match.length > 0 ? match : [["x-beta", { exact: "yes" }]]).map(([headerName, headerValue]) => ({
-      headerName,
-      headerValue,
-    })),
-  },
+  kind: "header",
+  name,
+  match: (match.length > 0 ? match : [["x-beta", { exact: "yes" }]]).map(([headerName, headerValue]) => ({
+    headerName,
+    headerValue,
+  })),
 });
 
 const asStored = (value) => freeze(JSON.parse(JSON.stringify(value)), true);

@@ -4,7 +4,7 @@ import { parsePauseDuration } from "../../support/time.ts";
 import { type Lane, sideSelects } from "../observe/traffic.ts";
 import type { View } from "../observe/view.ts";
 import type { Attempt } from "./attempt.ts";
-import { enoughOf, exposureAt, managedRoutesAfter, routeName } from "./exposure.ts";
+import { enoughOf, exposureAt, managedRoutesAfter } from "./exposure.ts";
 import { DONE, type Gate, pauseGate, podsGate, trafficGate, type Verdict } from "./gate.ts";
 import { pluginGate } from "./plugin-gate.ts";
 import { analysisGate, experimentGate } from "./run-gates.ts";
@@ -34,8 +34,8 @@ function exposureGate({ settings, current, traffic }: View, stepIndex: number): 
 function routesGate({ settings, current, traffic }: View, stepIndex: number): Gate {
   // A route is not made before its target can serve, which may be some steps later.
   if (current.ready === 0 || exposureAt(settings, stepIndex).canarySize === 0) return DONE;
-  const wanted = managedRoutesAfter(settings, settings.steps.slice(0, stepIndex + 1)).map(routeName);
-  const made = traffic.routers.flatMap(({ routes }) => routes.managed ?? []);
+  const wanted = managedRoutesAfter(settings, settings.steps.slice(0, stepIndex + 1)).map(({ name }) => name);
+  const made = traffic.routers.flatMap(({ routes }) => routes.managedRoutes ?? []);
   const inPlace = wanted.every((name) => made.includes(name)) && made.every((name) => wanted.includes(name));
   return trafficGate(inPlace, "the header and mirror routes are not in place yet");
 }

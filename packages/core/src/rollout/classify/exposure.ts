@@ -81,11 +81,9 @@ export function managedRoutesAfter({ canary }: Settings, steps: readonly CanaryS
   return (canary.trafficRouting?.managedRoutes ?? []).flatMap(({ name }): ManagedRoute[] => {
     const last = steps.findLast((step) => step.setHeaderRoute?.name === name || step.setMirrorRoute?.name === name);
     const [header, mirror] = [last?.setHeaderRoute, last?.setMirrorRoute];
-    if (header?.name === name) return header.match?.length ? [{ header }] : [];
-    return mirror?.match?.length ? [{ mirror }] : [];
+    if (header?.name === name) return header.match?.length ? [{ kind: "header", name, match: header.match }] : [];
+    return mirror?.match?.length
+      ? [{ kind: "mirror", name, match: mirror.match, percentage: mirror.percentage ?? 100 }]
+      : [];
   });
-}
-
-export function routeName(route: ManagedRoute): string {
-  return "header" in route ? route.header.name : route.mirror.name;
 }

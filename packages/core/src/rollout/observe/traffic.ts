@@ -5,8 +5,8 @@ import { KINDS, namespaceOf, type ObjectRef, refTo } from "../../resources/kinds
 import type { PodTemplate, Service } from "../../resources/kubernetes.ts";
 import { notFound, type Problem } from "../../resources/problem.ts";
 import type { Rollout } from "../../resources/rollout.ts";
-import { routersOf } from "../../routers/index.ts";
-import type { Router, RouterContext, Routes, Weights } from "../../routers/router.ts";
+import { type ConfiguredRouter, routersOf, stateOf } from "../../routers/index.ts";
+import type { Router, RouterState, Weights } from "../../routers/router.ts";
 import type { Settings } from "./settings.ts";
 
 /** Blue-green's active Service is its stable side, and its preview Service the canary side. */
@@ -34,10 +34,8 @@ export interface Lane extends Record<Side, string> {
   readonly router?: ObservedRouter;
 }
 
-export interface ObservedRouter {
-  readonly router: Router;
-  readonly context: RouterContext;
-  readonly routes: Routes;
+export interface ObservedRouter extends ConfiguredRouter {
+  readonly routes: RouterState;
 }
 
 export interface Traffic {
@@ -92,7 +90,7 @@ function subsetSelectors(observed: ObservedRouter): Selector[] {
   const { subsets } = observed.routes;
   if (!subsets) return [];
   return SIDES.map((side) => {
-    const movesFirst = side === "canary" && observed.router.supports?.subsetsBeforePods === true;
+    const movesFirst = side === "canary" && observed.router.subsetsBeforePods === true;
     return { name: subsetName(observed, side), side, hash: subsets[side], movesFirst, router: observed };
   });
 }
@@ -104,7 +102,7 @@ function lanesOf(observed: ObservedRouter, totalWeight: number): Lane[] {
     routes.subsets && { stable: subsetName(observed, "stable"), canary: subsetName(observed, "canary") },
     context.stableService && context.canaryService && { stable: context.stableService, canary: context.canaryService },
   ].filter((way) => typeof way === "object");
-  const hasManagedRoutes = (routes.managed?.length ?? 0) > 0;
+  const hasManagedRoutes = (routes.managedRoutes?.length ?? 0) > 0;
   return routes.splits.flatMap(({ canary, arms }) => {
     // A share that goes to someone else's destination may come back to stable at any time, so it counts as stable's.
     const stable = Math.max(
@@ -140,7 +138,7 @@ export function observeTraffic(
   const routers = routersOf(snapshot, rollout, available).map(({ router, context }) => ({
     router,
     context,
-    routes: router.read(context),
+    routes: stateOf({ router, context }),
   }));
   for (const router of routers) {
     problems.push(...routerProblems(router));

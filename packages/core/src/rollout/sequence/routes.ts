@@ -3,7 +3,6 @@ import type { ActionEvent } from "../../actions/action.ts";
 import type { Edit } from "../../actions/edit.ts";
 import type { ArmWeight, Weights } from "../../routers/router.ts";
 import { sameJson } from "../../support/json.ts";
-import { routeName } from "../classify/exposure.ts";
 import { type Lane, type ObservedRouter, type Side, selectedHash, type Traffic } from "../observe/traffic.ts";
 import type { Plan } from "./plan.ts";
 import { capacityOf, mayShiftTo } from "./safety.ts";
@@ -38,7 +37,7 @@ export function setManagedRoutes(plan: Plan): void {
   const routes = plan.target.managedRoutes;
   const reason =
     routes.length > 0
-      ? `the steps ask for routes ${routes.map(routeName).join(", ")}`
+      ? `the steps ask for routes ${routes.map(({ name }) => name).join(", ")}`
       : "no header or mirror route is wanted now";
   for (const observed of plan.traffic.routers) {
     const edits = observed.router.setManagedRoutes?.(observed.context, routes) ?? [];

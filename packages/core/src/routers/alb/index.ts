@@ -3,14 +3,13 @@ import { find } from "../../cluster/snapshot.ts";
 import type { ObjectRef } from "../../resources/kinds.ts";
 import type { KubeObject } from "../../resources/kubernetes.ts";
 import { notFound, type Problem } from "../../resources/problem.ts";
-import type { HeaderRoute } from "../../resources/steps.ts";
 import type { TrafficRouting } from "../../resources/traffic-routing.ts";
-import type { ArmWeight, Router, RouterContext, RouterSettings, Routes, Weights } from "../router.ts";
+import type { ArmWeight, InternalRouter, RouterContext, RouterSettings, RouterState, Weights } from "../router.ts";
 import { armPort } from "../shared/arm-port.ts";
 import { armsOn, claimFields, claimWeights, routesOn } from "../shared/claim.ts";
 import { annotation, type Field, type Json, refTo, setFields } from "../shared/fields.ts";
 import { backendOf, INGRESS, lacksBackend, pathsOf, rulesOf } from "../shared/ingress.ts";
-import { headerRoutesIn } from "../shared/managed.ts";
+import { type HeaderRoute, headerRoutesIn } from "../shared/managed.ts";
 import { describe, invalid, together } from "../shared/problems.ts";
 import { bothServices, distinct, type Listed, listed, oneSpelling, totalAtMost } from "../shared/settings.ts";
 import { allToStable, byService, inOrder, readSplit } from "../shared/split.ts";
@@ -29,30 +28,31 @@ import {
 } from "./annotations.ts";
 
 type Config = NonNullable<TrafficRouting["alb"]>;
+type Context = RouterContext<Config>;
 
 const WEIGHT_MAX = 999;
 const STICKY_SECONDS_MAX = 604_800;
 
-function rootOf({ config, stableService }: RouterSettings): string {
-  return (config as Config).rootService || stableService;
+function rootOf({ config, stableService }: RouterSettings<Config>): string {
+  return config.rootService || stableService;
 }
 
-function keyOf({ config }: RouterSettings, type: string, name: string): string {
-  return `${(config as Config).annotationPrefix || "alb.ingress.kubernetes.io"}${type}${name}`;
+function keyOf({ config }: RouterSettings<Config>, type: string, name: string): string {
+  return `${config.annotationPrefix || "alb.ingress.kubernetes.io"}${type}${name}`;
 }
 
-function refsOf(context: RouterContext): readonly Listed<ObjectRef>[] {
+function refsOf(context: Context): readonly Listed<ObjectRef>[] {
   const names = distinct(listed<string>(context, "ingress", "ingresses"), ({ value }) => value);
   return names.map(({ value, path }) => ({ value: refTo(context, INGRESS, value), path }));
 }
 
-function ingressesOf(context: RouterContext): KubeObject[] {
+function ingressesOf(context: Context): KubeObject[] {
   return refsOf(context).flatMap(({ value }) => find(context.snapshot, value) ?? []);
 }
 
-function validate(settings: RouterSettings): Problem[] {
+function validate(settings: RouterSettings<Config>): Problem[] {
   const { path, pingPong, managedRoutes } = settings;
-  const { rootService, stickinessConfig: sticky } = settings.config as Config;
+  const { rootService, stickinessConfig: sticky } = settings.config;
   const problems = [
     ...bothServices(settings),
     ...oneSpelling(settings, "ingress", "ingresses"),
@@ -74,8 +74,8 @@ function validate(settings: RouterSettings): Problem[] {
   return problems;
 }
 
-function forwardTo(context: RouterContext, destinations: readonly ArmWeight[]): Forward {
-  const { servicePort, stickinessConfig } = context.config as Config;
+function forwardTo(context: Context, destinations: readonly ArmWeight[]): Forward {
+  const { servicePort, stickinessConfig } = context.config;
   const groups = destinations.map(({ service, weight }) => {
     const isArm = service !== context.stableService && service !== context.canaryService;
     return { service, weight, port: String(isArm ? armPort(context, service, servicePort) : servicePort) };
@@ -83,7 +83,7 @@ function forwardTo(context: RouterContext, destinations: readonly ArmWeight[]): 
   return { groups, stickySeconds: stickinessConfig?.enabled ? stickinessConfig.durationSeconds : undefined };
 }
 
-function managedIn(context: RouterContext, ingress: KubeObject): string[] {
+function managedIn(context: Context, ingress: KubeObject): string[] {
   const names = routesOn(context, ingress);
   if (names.length === 0) return [];
   return rulesOf(ingress)
@@ -92,7 +92,7 @@ function managedIn(context: RouterContext, ingress: KubeObject): string[] {
     .map(backendOf);
 }
 
-function readIngress(context: RouterContext, { value: ref, path }: Listed<ObjectRef>): Routes {
+function readIngress(context: Context, { value: ref, path }: Listed<ObjectRef>): RouterState {
   const ingress = find(context.snapshot, ref);
   if (!ingress) return invalid(notFound(path, ref));
   const key = keyOf(context, ACTIONS, rootOf(context));
@@ -106,23 +106,18 @@ function readIngress(context: RouterContext, { value: ref, path }: Listed<Object
     }));
   return {
     splits: [groups ? readSplit(dialect, groups, context.totalWeight) : allToStable(context.totalWeight)],
-    managed: managedIn(context, ingress),
+    managedRoutes: managedIn(context, ingress),
     problems: [...lacksBackend(path, ingress, rootOf(context)), ...rivals],
   };
 }
 
-function owning(
-  context: RouterContext,
-  ingress: KubeObject,
-  added: readonly string[],
-  removed: readonly string[],
-): Field[] {
+function owning(context: Context, ingress: KubeObject, added: readonly string[], removed: readonly string[]): Field[] {
   const { name } = context.rollout.metadata;
   const kept = ownedKeys(ingress, name).filter((key) => !removed.includes(key));
   return ownedKeysFields(ingress, name, [...new Set([...kept, ...added])]);
 }
 
-function weigh(context: RouterContext, ingress: KubeObject, weights: Weights): Edit[] {
+function weigh(context: Context, ingress: KubeObject, weights: Weights): Edit[] {
   const key = keyOf(context, ACTIONS, rootOf(context));
   return setFields(ingress, [
     ...forwardFields(ingress, key, forwardTo(context, inOrder(context, weights))),
@@ -132,7 +127,7 @@ function weigh(context: RouterContext, ingress: KubeObject, weights: Weights): E
 }
 
 /** A request must have every header, each with any one of the values given for it. */
-function conditionsOf({ match = [] }: HeaderRoute): Json[] {
+function conditionsOf({ match }: HeaderRoute): Json[] {
   return [...new Set(match.map(({ headerName }) => headerName))].map((httpHeaderName) => {
     const values = match
       .filter(({ headerName }) => headerName === httpHeaderName)
@@ -141,7 +136,7 @@ function conditionsOf({ match = [] }: HeaderRoute): Json[] {
   });
 }
 
-function setHeaderRoutes(context: RouterContext, ingress: KubeObject, routes: readonly HeaderRoute[]): Edit[] {
+function setHeaderRoutes(context: Context, ingress: KubeObject, routes: readonly HeaderRoute[]): Edit[] {
   const names = routes.map(({ name }) => name);
   const known = [...routesOn(context, ingress), ...names];
   if (known.length === 0) return [];
@@ -170,9 +165,10 @@ function setHeaderRoutes(context: RouterContext, ingress: KubeObject, routes: re
 }
 
 /** Writes the forward action of an Ingress's root backend, for the AWS Load Balancer Controller. */
-export const alb: Router = {
+export const alb: InternalRouter<Config> = {
   name: "alb",
-  supports: { arms: true, headerRoutes: ["exact"], pingPong: "always" },
+  supports: { arms: true, headerRoutes: ["exact"], pingPong: true },
+  prefersPingPong: true,
   validate,
   needs: (context) => refsOf(context).map(({ value }) => value),
   read: (context) => together(refsOf(context).map((ref) => readIngress(context, ref))),

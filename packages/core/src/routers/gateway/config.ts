@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { find, list } from "../../cluster/snapshot.ts";
 import { labelSelector } from "../../resources/common.ts";
-import { type Kind, namespaceOf, type ObjectRef } from "../../resources/kinds.ts";
+import type { Kind, ObjectRef } from "../../resources/kinds.ts";
 import type { KubeObject, LabelSelector } from "../../resources/kubernetes.ts";
 import type { Problem } from "../../resources/problem.ts";
-import { schemaProblems } from "../../validation/schema.ts";
+import { checkerOf } from "../../validation/schema.ts";
 import { selectorMatches, selectorSyntaxProblems } from "../../validation/selector.ts";
 import type { RouterContext, RouterSettings } from "../router.ts";
 import { type Path, refTo } from "../shared/fields.ts";
@@ -45,7 +45,10 @@ const schema = z.strictObject({
   configMap: text,
 });
 
+const checkConfig = checkerOf(schema);
+
 export type Config = z.infer<typeof schema>;
+export type Context = RouterContext<Config>;
 
 /** One route that the Rollout names or selects. */
 export interface GatewayRoute {
@@ -57,15 +60,12 @@ export interface GatewayRoute {
   readonly config: Config;
 }
 
-export function configOf({ config }: RouterSettings): Config {
-  return schema.safeParse(config).data ?? {};
-}
-
 export function validate(settings: RouterSettings): Problem[] {
   const { path } = settings;
   const problems = [...bothServices(settings), ...totalAtMost(settings, WEIGHT_MAX)];
-  const config = schema.safeParse(settings.config).data;
-  if (!config) return [...problems, ...schemaProblems(schema, settings.config, path)];
+  const refused = checkConfig(settings.config, path);
+  if (refused.length > 0) return [...problems, ...refused];
+  const config = settings.config as Config;
   if (!ROUTE_TYPES.some(({ field }) => config[field] || config[`${field}s`]?.length || config[`${field}Selector`])) {
     problems.push({
       path,
@@ -85,8 +85,8 @@ export function selectorsOf(config: Config): { field: string; kind: Kind; select
   });
 }
 
-export function routesOf(context: RouterContext, config: Config): GatewayRoute[] {
-  const { snapshot, rollout } = context;
+export function routesOf(context: Context): GatewayRoute[] {
+  const { snapshot, config } = context;
   const { namespace, disableInProgressLabel, inProgressLabelKey, inProgressLabelValue } = config;
   const shared = { namespace, disableInProgressLabel, inProgressLabelKey, inProgressLabelValue };
   return ROUTE_TYPES.flatMap(({ field, kind, hasHeaders }) => {
@@ -110,7 +110,7 @@ export function routesOf(context: RouterContext, config: Config): GatewayRoute[]
     for (const [index, route] of config[`${field}s`]?.entries() ?? []) {
       add(route.name, route.useHeaderRoutes ?? false, `${field}s`, index, "name");
     }
-    for (const { metadata } of labels ? list(snapshot, kind, namespace || namespaceOf(rollout)) : []) {
+    for (const { metadata } of labels ? list(snapshot, kind, namespace || context.namespace) : []) {
       if (selectorMatches(labels ?? {}, metadata.labels)) add(metadata.name, false, `${field}Selector`);
     }
     return [...byName.values()];

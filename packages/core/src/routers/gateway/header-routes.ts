@@ -1,11 +1,10 @@
 import type { Edit } from "../../actions/edit.ts";
 import type { KubeObject } from "../../resources/kubernetes.ts";
-import type { HeaderRoute } from "../../resources/steps.ts";
 import { sameJson } from "../../support/json.ts";
 import type { RouterContext } from "../router.ts";
 import { claimFields, ourClaim, routesOn } from "../shared/claim.ts";
 import { itemsAt, type Json, listAt, recordAt, setFields, textAt } from "../shared/fields.ts";
-import { prefixPattern } from "../shared/managed.ts";
+import { type HeaderRoute, prefixPattern } from "../shared/managed.ts";
 import { destinationOf } from "../shared/split.ts";
 import type { Weighted } from "../shared/weighted.ts";
 
@@ -22,7 +21,7 @@ export function headerRouteFinder(context: RouterContext, object: KubeObject): (
   };
 }
 
-function headerMatches({ match = [] }: HeaderRoute): Json[] {
+function headerMatches({ match }: HeaderRoute): Json[] {
   return match.map(({ headerName: name, headerValue: { exact, prefix = "", regex } }) =>
     exact
       ? { type: "Exact", name, value: exact }

@@ -1,7 +1,6 @@
-import { keyOf, namespaceOf, refOf } from "../../resources/kinds.ts";
 import type { KubeObject } from "../../resources/kubernetes.ts";
 import { notFound } from "../../resources/problem.ts";
-import type { Router, RouterContext, Routes } from "../router.ts";
+import type { Router, RouterState } from "../router.ts";
 import { armPort } from "../shared/arm-port.ts";
 import { armsOn } from "../shared/claim.ts";
 import { type Field, itemsAt, refTo } from "../shared/fields.ts";
@@ -9,11 +8,11 @@ import { headerRoutesIn, MATCH_KINDS, nowhereToRoute } from "../shared/managed.t
 import { describe, invalid, together } from "../shared/problems.ts";
 import { byService, type Dialect, lackedSides } from "../shared/split.ts";
 import { readWeighted, type Weighted, weighWeighted } from "../shared/weighted.ts";
-import { type Config, configOf, type GatewayRoute, routesOf, selectorsOf, validate } from "./config.ts";
+import { type Config, type Context, type GatewayRoute, routesOf, selectorsOf, validate } from "./config.ts";
 import { headerRouteFinder, setHeaderRoutes } from "./header-routes.ts";
 
 /** Every rule with both Services. One with a single Service is the user's way to pin a path, and is left alone. */
-function weighted(context: RouterContext, { path }: GatewayRoute, object: KubeObject): Weighted {
+function weighted(context: Context, { path }: GatewayRoute, object: KubeObject): Weighted {
   const dialect: Dialect = {
     ...byService(context, "name", 1),
     arms: armsOn(context, object),
@@ -29,17 +28,17 @@ function weighted(context: RouterContext, { path }: GatewayRoute, object: KubeOb
   return { object, dialect, splits, problems: splits.length > 0 ? [] : [{ path, message }] };
 }
 
-function readRoute(context: RouterContext, route: GatewayRoute): Routes {
+function readRoute(context: Context, route: GatewayRoute): RouterState {
   const { object } = route;
   if (!object) return invalid(notFound(route.path, route.ref));
   const headerRouteOf = headerRouteFinder(context, object);
-  const managed = itemsAt(object, "spec", "rules").flatMap((rule) => headerRouteOf(rule) ?? []);
-  return { ...readWeighted(context, weighted(context, route, object)), managed };
+  const managedRoutes = itemsAt(object, "spec", "rules").flatMap((rule) => headerRouteOf(rule) ?? []);
+  return { ...readWeighted(context, weighted(context, route, object)), managedRoutes };
 }
 
-function read(context: RouterContext): Routes {
-  const config = configOf(context);
-  const routes = routesOf(context, config);
+function read(context: Context): RouterState {
+  const { config } = context;
+  const routes = routesOf(context);
   if (routes.length > 0) {
     const remedy = "name an httpRoute or grpcRoute, or set useHeaderRoutes on one";
     const unmet = routes.some((route) => route.takesHeaderRoutes) ? [] : nowhereToRoute(context, remedy);
@@ -62,26 +61,24 @@ function inProgressFields(config: Config, isInProgress: boolean): Field[] {
 }
 
 /** Weighs the backends of HTTP, gRPC, TCP and TLS routes. Configured as the plugin of the same name is. */
-export const gatewayApi: Router = {
+export const gatewayApi: Router<Config> = {
   name: "argoproj-labs/gatewayAPI",
-  supports: { arms: true, headerRoutes: MATCH_KINDS, maxTrafficWeight: true, pingPong: "fallback" },
+  supports: { arms: true, headerRoutes: MATCH_KINDS, maxTrafficWeight: true, pingPong: true },
   validate,
 
   needs(context) {
-    const config = configOf(context);
-    const namespace = config.namespace || namespaceOf(context.rollout);
+    const { config } = context;
+    const namespace = config.namespace || context.namespace;
     return [
-      ...routesOf(context, config).map(({ ref }) => ref),
+      ...routesOf(context).map(({ ref }) => ref),
       ...selectorsOf(config).map(({ kind }) => ({ ...kind, namespace })),
     ];
   },
 
-  manages: (context, object) =>
-    routesOf(context, configOf(context)).some(({ ref }) => keyOf(ref) === keyOf(refOf(object))),
   read,
 
   setWeights: (context, weights) =>
-    routesOf(context, configOf(context)).flatMap((route) => {
+    routesOf(context).flatMap((route) => {
       const { object, config } = route;
       if (!object) return [];
       const label = inProgressFields(config, weights.canary > 0 || weights.arms.length > 0);
@@ -89,7 +86,7 @@ export const gatewayApi: Router = {
     }),
 
   setManagedRoutes: (context, routes) =>
-    routesOf(context, configOf(context)).flatMap((route) => {
+    routesOf(context).flatMap((route) => {
       const { object, config, takesHeaderRoutes } = route;
       if (!object) return [];
       const wanted = takesHeaderRoutes ? headerRoutesIn(routes) : [];

@@ -4,7 +4,8 @@ import type { RouterContext, RouterSettings } from "../router.ts";
 import { type Path, refTo } from "../shared/fields.ts";
 import { type Listed, listed } from "../shared/settings.ts";
 
-type Config = NonNullable<TrafficRouting["istio"]>;
+export type Config = NonNullable<TrafficRouting["istio"]>;
+export type Context = RouterContext<Config>;
 export type RouteSelection = NonNullable<Config["virtualService"]>;
 
 export const VIRTUAL_SERVICE: Kind = { apiVersion: "networking.istio.io/v1alpha3", kind: "VirtualService" };
@@ -17,11 +18,11 @@ export interface Named {
   readonly selections: Listed<RouteSelection>[];
 }
 
-export function selectionsOf(settings: RouterSettings): Listed<RouteSelection>[] {
+export function selectionsOf(settings: RouterSettings<Config>): Listed<RouteSelection>[] {
   return listed(settings, "virtualService", "virtualServices");
 }
 
-export function virtualServicesOf(context: RouterContext): readonly Named[] {
+export function virtualServicesOf(context: Context): readonly Named[] {
   const named: Named[] = [];
   for (const selection of selectionsOf(context)) {
     const [name = "", namespace] = selection.value.name.split(".");
@@ -33,11 +34,7 @@ export function virtualServicesOf(context: RouterContext): readonly Named[] {
   return named;
 }
 
-export function subsetConfigOf({ config }: RouterSettings): Config["destinationRule"] {
-  return (config as Config).destinationRule;
-}
-
-export function ruleRefOf(context: RouterContext): ObjectRef | undefined {
-  const config = subsetConfigOf(context);
+export function ruleRefOf(context: Context): ObjectRef | undefined {
+  const config = context.config.destinationRule;
   return config && refTo(context, DESTINATION_RULE, config.name);
 }

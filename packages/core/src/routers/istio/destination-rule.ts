@@ -2,11 +2,11 @@ import type { Edit } from "../../actions/edit.ts";
 import { ANNOTATIONS, LABELS } from "../../resources/keys.ts";
 import type { KubeObject } from "../../resources/kubernetes.ts";
 import type { Problem } from "../../resources/problem.ts";
-import type { ArmWeight, RouterContext, Subsets } from "../router.ts";
+import type { ArmWeight, Subsets } from "../router.ts";
 import { armsOn, claimFields } from "../shared/claim.ts";
 import { annotation, type Field, itemsAt, type Json, recordAt, setFields, textAt } from "../shared/fields.ts";
 import { describe, managedByStranger } from "../shared/problems.ts";
-import { subsetConfigOf } from "./config.ts";
+import type { Context } from "./config.ts";
 import { routesToSubset } from "./virtual-service.ts";
 
 const SIDES = ["stable", "canary"] as const;
@@ -15,8 +15,8 @@ function subsetsOf(rule: KubeObject): readonly Json[] {
   return itemsAt(rule, "spec", "subsets");
 }
 
-function subsetName(context: RouterContext, side: keyof Subsets): string {
-  return subsetConfigOf(context)?.[`${side}SubsetName`] ?? "";
+function subsetName(context: Context, side: keyof Subsets): string {
+  return context.config.destinationRule?.[`${side}SubsetName`] ?? "";
 }
 
 export function hashOfSubset(rule: KubeObject, name: string): string | undefined {
@@ -24,14 +24,14 @@ export function hashOfSubset(rule: KubeObject, name: string): string | undefined
   return textAt(subset, "labels", LABELS.podTemplateHash) || undefined;
 }
 
-export function readSubsets(context: RouterContext, rule: KubeObject): Subsets {
+export function readSubsets(context: Context, rule: KubeObject): Subsets {
   return {
     stable: hashOfSubset(rule, subsetName(context, "stable")),
     canary: hashOfSubset(rule, subsetName(context, "canary")),
   };
 }
 
-export function ruleProblems(context: RouterContext, rule: KubeObject): Problem[] {
+export function ruleProblems(context: Context, rule: KubeObject): Problem[] {
   const path = [...context.path, "destinationRule"];
   const lacking = SIDES.filter((side) => !subsetsOf(rule).some(({ name }) => name === subsetName(context, side)));
   return [
@@ -43,7 +43,7 @@ export function ruleProblems(context: RouterContext, rule: KubeObject): Problem[
   ];
 }
 
-export function pinSubsets(context: RouterContext, rule: KubeObject, hashes: Subsets): Edit[] {
+export function pinSubsets(context: Context, rule: KubeObject, hashes: Subsets): Edit[] {
   const pins = subsetsOf(rule).flatMap(({ name }, index): Field[] => {
     const side = SIDES.find((candidate) => subsetName(context, candidate) === name);
     return side ? [[["spec", "subsets", index, "labels", LABELS.podTemplateHash], hashes[side]]] : [];
@@ -53,7 +53,7 @@ export function pinSubsets(context: RouterContext, rule: KubeObject, hashes: Sub
 
 /** Gives each arm a subset. One that is no longer wanted goes only once no route is seen to lead there. */
 export function setArmSubsets(
-  context: RouterContext,
+  context: Context,
   rule: KubeObject,
   arms: readonly ArmWeight[],
   virtualServices: readonly KubeObject[],

@@ -1,18 +1,18 @@
 import { find } from "../../cluster/snapshot.ts";
 import type { KubeObject } from "../../resources/kubernetes.ts";
 import { notFound, type Problem } from "../../resources/problem.ts";
-import type { Router, RouterContext, RouterSettings, Routes, Weights } from "../router.ts";
+import type { InternalRouter, RouterSettings, RouterState, Weights } from "../router.ts";
 import { MATCH_KINDS, nowhereToRoute } from "../shared/managed.ts";
 import { invalid, together } from "../shared/problems.ts";
 import { bothServices, oneSpelling } from "../shared/settings.ts";
 import { readWeighted, type Weighted, weighWeighted } from "../shared/weighted.ts";
-import { DESTINATION_RULE, ruleRefOf, selectionsOf, subsetConfigOf, virtualServicesOf } from "./config.ts";
+import { type Config, type Context, DESTINATION_RULE, ruleRefOf, selectionsOf, virtualServicesOf } from "./config.ts";
 import { hashOfSubset, pinSubsets, readSubsets, ruleProblems, setArmSubsets } from "./destination-rule.ts";
 import { firstHttpSplit, managedRoutesIn, setManagedRoutes } from "./managed-routes.ts";
 import { isSubsetArm, weightedRoutesOf } from "./virtual-service.ts";
 
-function validate(settings: RouterSettings): Problem[] {
-  const subsets = subsetConfigOf(settings);
+function validate(settings: RouterSettings<Config>): Problem[] {
+  const subsets = settings.config.destinationRule;
   const problems = [...oneSpelling(settings, "virtualService", "virtualServices")];
   if (!subsets) problems.push(...bothServices(settings));
   else if (subsets.canarySubsetName === subsets.stableSubsetName) {
@@ -29,12 +29,12 @@ function validate(settings: RouterSettings): Problem[] {
   return problems;
 }
 
-function ruleOf(context: RouterContext): KubeObject | undefined {
+function ruleOf(context: Context): KubeObject | undefined {
   const ref = ruleRefOf(context);
   return ref && find(context.snapshot, ref);
 }
 
-function allWeighted(context: RouterContext): Weighted[] {
+function allWeighted(context: Context): Weighted[] {
   return virtualServicesOf(context).flatMap((named) => {
     const object = find(context.snapshot, named.ref);
     return object ? weightedRoutesOf(context, named, object) : [];
@@ -49,11 +49,11 @@ function withArmHashes(weights: Weights, rule: KubeObject | undefined): Weights 
   return { ...weights, arms };
 }
 
-function read(context: RouterContext): Routes {
+function read(context: Context): RouterState {
   const ruleRef = ruleRefOf(context);
   const rule = ruleOf(context);
   const found: Weighted[] = [];
-  const parts = virtualServicesOf(context).map((named): Routes => {
+  const parts = virtualServicesOf(context).map((named): RouterState => {
     const object = find(context.snapshot, named.ref);
     if (!object) return invalid(notFound(named.path, named.ref));
     const weighted = weightedRoutesOf(context, named, object);
@@ -61,7 +61,7 @@ function read(context: RouterContext): Routes {
     const { splits } = readWeighted(context, weighted);
     return {
       splits: splits.map((split) => withArmHashes(split, rule)),
-      managed: managedRoutesIn(context, object),
+      managedRoutes: managedRoutesIn(context, object),
       problems: weighted.problems,
     };
   });
@@ -74,9 +74,9 @@ function read(context: RouterContext): Routes {
 }
 
 /** Weighs routes of VirtualServices, between two Services or between two subsets of a DestinationRule. */
-export const istio: Router = {
+export const istio: InternalRouter<Config> = {
   name: "istio",
-  supports: { arms: true, headerRoutes: MATCH_KINDS, mirrorRoutes: true, pingPong: "fallback" },
+  supports: { arms: true, headerRoutes: MATCH_KINDS, mirrorRoutes: true, pingPong: true },
   validate,
   needs: (context) => [...virtualServicesOf(context).map(({ ref }) => ref), ruleRefOf(context) ?? []].flat(),
   read,

@@ -1,15 +1,13 @@
-import { match, P } from "ts-pattern";
 import type { Edit } from "../../actions/edit.ts";
 import { find } from "../../cluster/snapshot.ts";
 import type { KubeObject } from "../../resources/kubernetes.ts";
-import type { HeaderRoute, MirrorRoute } from "../../resources/steps.ts";
-import type { ManagedRoute, RouterContext } from "../router.ts";
+import type { ManagedRoute } from "../router.ts";
 import { claimFields, routesOn } from "../shared/claim.ts";
 import { itemsAt, type Json, recordAt, setFields, textAt } from "../shared/fields.ts";
-import { tidyMatch } from "../shared/managed.ts";
+import { type HeaderRoute, type MirrorRoute, tidyMatch } from "../shared/managed.ts";
 import { destinationOf, type Split } from "../shared/split.ts";
 import type { Weighted } from "../shared/weighted.ts";
-import type { Named } from "./config.ts";
+import type { Context, Named } from "./config.ts";
 import { weightedRoutesOf } from "./virtual-service.ts";
 
 /** The route from which managed routes take their destinations. */
@@ -17,7 +15,7 @@ export function firstHttpSplit({ splits }: Weighted): Split | undefined {
   return splits.find(({ path }) => path[1] === "http");
 }
 
-export function managedRoutesIn(context: RouterContext, object: KubeObject): string[] {
+export function managedRoutesIn(context: Context, object: KubeObject): string[] {
   const managed = routesOn(context, object);
   return itemsAt(object, "spec", "http")
     .map((route) => textAt(route, "name"))
@@ -25,7 +23,7 @@ export function managedRoutesIn(context: RouterContext, object: KubeObject): str
 }
 
 /** Istio takes a request that meets any one entry of `match`. */
-function headerRoute({ name, match: headers = [] }: HeaderRoute, canary: Json): Json {
+function headerRoute({ name, match: headers }: HeaderRoute, canary: Json): Json {
   return {
     name,
     match: headers.map(({ headerName, headerValue }) => ({ headers: { [headerName]: tidyMatch(headerValue) } })),
@@ -33,7 +31,7 @@ function headerRoute({ name, match: headers = [] }: HeaderRoute, canary: Json): 
   };
 }
 
-function mirrorRoute({ name, match: requests = [], percentage = 100 }: MirrorRoute, canary: Json, split: Split): Json {
+function mirrorRoute({ name, match: requests, percentage }: MirrorRoute, canary: Json, split: Split): Json {
   return {
     name,
     match: requests.map(({ method, path, headers }) => ({
@@ -51,18 +49,13 @@ function build(weighted: Weighted, routes: readonly ManagedRoute[]): Json[] {
   const split = firstHttpSplit(weighted);
   const canary = split && destinationOf(weighted.dialect, split.destinations, weighted.dialect.canary);
   if (!split || !canary) return [];
-  return routes
-    .map((route) =>
-      match(route)
-        .with({ header: P.select() }, (header) => headerRoute(header, canary))
-        .with({ mirror: P.select() }, (mirror) => mirrorRoute(mirror, canary, split))
-        .exhaustive(),
-    )
-    .filter((route) => itemsAt(route, "match").length > 0);
+  return routes.map((route) =>
+    route.kind === "header" ? headerRoute(route, canary) : mirrorRoute(route, canary, split),
+  );
 }
 
 /** Managed routes go first, because Istio takes the first route that matches. */
-export function setManagedRoutes(context: RouterContext, named: Named, routes: readonly ManagedRoute[]): Edit[] {
+export function setManagedRoutes(context: Context, named: Named, routes: readonly ManagedRoute[]): Edit[] {
   const object = find(context.snapshot, named.ref);
   if (!object) return [];
   const built = routes.length > 0 ? build(weightedRoutesOf(context, named, object), routes) : [];

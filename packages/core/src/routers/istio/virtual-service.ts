@@ -1,6 +1,6 @@
 import type { KubeObject } from "../../resources/kubernetes.ts";
 import type { Problem } from "../../resources/problem.ts";
-import type { ArmWeight, RouterContext } from "../router.ts";
+import type { ArmWeight } from "../router.ts";
 import { armPort } from "../shared/arm-port.ts";
 import { armsOn, routesOn } from "../shared/claim.ts";
 import { at, itemsAt, type Json, listAt, type Path, recordAt, textAt } from "../shared/fields.ts";
@@ -8,10 +8,10 @@ import { describe } from "../shared/problems.ts";
 import type { Listed } from "../shared/settings.ts";
 import { type Dialect, lackedSides, type Split, weightOr } from "../shared/split.ts";
 import { type Weighted, weightedIn } from "../shared/weighted.ts";
-import { type Named, type RouteSelection, subsetConfigOf } from "./config.ts";
+import type { Context, Named, RouteSelection } from "./config.ts";
 
 /** A subset sees only the pods behind its host, which an arm that changes a label of the pods may have left. */
-function armsRelabel({ rollout }: RouterContext): boolean {
+function armsRelabel({ rollout }: Context): boolean {
   const labels = { ...rollout.spec.selector?.matchLabels, ...rollout.spec.template?.metadata?.labels };
   return (rollout.spec.strategy.canary?.steps ?? [])
     .flatMap((step) => step.experiment?.templates ?? [])
@@ -19,11 +19,11 @@ function armsRelabel({ rollout }: RouterContext): boolean {
     .some(([key, value]) => Object.hasOwn(labels, key) && labels[key] !== value);
 }
 
-export function isSubsetArm(context: RouterContext, arm: ArmWeight): boolean {
-  return subsetConfigOf(context) !== undefined && arm.hash !== undefined && !armsRelabel(context);
+export function isSubsetArm(context: Context, arm: ArmWeight): boolean {
+  return context.config.destinationRule !== undefined && arm.hash !== undefined && !armsRelabel(context);
 }
 
-function armLike(context: RouterContext, stable: Json, arm: ArmWeight): Json {
+function armLike(context: Context, stable: Json, arm: ArmWeight): Json {
   const destination = recordAt(stable, "destination");
   if (isSubsetArm(context, arm)) return { destination: { ...destination, subset: arm.service } };
   // Stable's domain is kept, as a short name would be looked up in the VirtualService's namespace.
@@ -34,8 +34,8 @@ function armLike(context: RouterContext, stable: Json, arm: ArmWeight): Json {
   };
 }
 
-function dialectOf(context: RouterContext, object: KubeObject): Dialect {
-  const subsets = subsetConfigOf(context);
+function dialectOf(context: Context, object: KubeObject): Dialect {
+  const subsets = context.config.destinationRule;
   return {
     stable: subsets?.stableSubsetName ?? context.stableService,
     canary: subsets?.canarySubsetName ?? context.canaryService,
@@ -100,7 +100,7 @@ function select(
 }
 
 /** The selected routes, HTTP first, and then our mirror routes, which repeat their weights. */
-export function weightedRoutesOf(context: RouterContext, named: Named, object: KubeObject): Weighted {
+export function weightedRoutesOf(context: Context, named: Named, object: KubeObject): Weighted {
   const dialect = dialectOf(context, object);
   const managed = routesOn(context, object);
   const isManaged = (route: Json): boolean => managed.includes(textAt(route, "name"));

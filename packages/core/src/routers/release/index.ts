@@ -3,7 +3,7 @@
 import type { Action } from "../../actions/action.ts";
 import { type Need, topicOf, topicsOf } from "../../cluster/need.ts";
 import { type ClusterSnapshot, find } from "../../cluster/snapshot.ts";
-import { groupKind, isKind, KINDS, type Kind, keyOf } from "../../resources/kinds.ts";
+import { groupKind, isKind, KINDS, type Kind, keyOf, refOf } from "../../resources/kinds.ts";
 import type { KubeObject } from "../../resources/kubernetes.ts";
 import type { Rollout } from "../../resources/rollout.ts";
 import { specProblems } from "../../validation/spec.ts";
@@ -54,15 +54,31 @@ function names(
   hold: Hold,
   available: readonly Router[],
 ): boolean {
-  const isService = isKind(object, KINDS.service);
-  if (isService && SERVICE_FIELDS.some((path) => at(rollout, "spec", "strategy", ...path) === object.metadata.name))
+  const isNamed = (path: readonly string[]): boolean =>
+    at(rollout, "spec", "strategy", ...path) === object.metadata.name;
+  if (isKind(object, KINDS.service) && SERVICE_FIELDS.some(isNamed)) return true;
+  // A router that leaves marks asks for its own objects by name. When it asks for a whole namespace, it is searching.
+  const topics = hold.router ? [topicOf(refOf(object))] : topicsOf(object);
+  return routersOf(snapshot, rollout, available)
+    .filter(({ router }) => (hold.router ?? router.name) === router.name)
+    .some(({ router, context }) => router.needs(context).some((need) => topics.includes(topicOf(need))));
+}
+
+/** Neither a misspelt field nor a user's router that throws must read as a wish to let go. */
+function keeps(
+  snapshot: ClusterSnapshot,
+  rollout: Rollout,
+  object: KubeObject,
+  hold: Hold,
+  available: readonly Router[],
+): boolean {
+  try {
+    return (
+      names(snapshot, rollout, object, hold, available) || specProblems(rollout, { routers: available }).length > 0
+    );
+  } catch {
     return true;
-  const topics = topicsOf(object);
-  return routersOf(snapshot, rollout, available).some(
-    ({ router, context }) =>
-      (hold.router ?? router.name) === router.name &&
-      (router.manages?.(context, object) ?? router.needs(context).some((need) => topics.includes(topicOf(need)))),
-  );
+  }
 }
 
 /** The next write that gives an object back, once its Rollout is gone or no longer names it. */
@@ -72,9 +88,7 @@ export function release(given: ClusterSnapshot, object: KubeObject, available: r
   const waiting = new Set<string>();
   for (const hold of holdsOn(object)) {
     const rollout = find<Rollout>(snapshot, hold.rollout);
-    if (waiting.has(keyOf(hold.rollout)) || (rollout && names(snapshot, rollout, object, hold, available))) continue;
-    // A misspelt field must not read as a wish to let go.
-    if (rollout && specProblems(rollout, { routers: available }).length > 0) continue;
+    if (waiting.has(keyOf(hold.rollout)) || (rollout && keeps(snapshot, rollout, object, hold, available))) continue;
     const [edit] = hold.undo(snapshot, rollout);
     const reason = `Rollout "${hold.rollout.name}" ${rollout ? "no longer names" : "is gone, and gives back"} ${describe(object)}`;
     if (edit) return [{ type: "ReleaseObject", reason, ...edit }];

@@ -5,11 +5,12 @@ import type { KubeObject } from "../../resources/kubernetes.ts";
 import type { Rollout } from "../../resources/rollout.ts";
 import { APISIX_ROUTE } from "../apisix.ts";
 import { builtInRouters } from "../built-in.ts";
-import { isWellFormed, ROUTING_PATH, routerNamed } from "../configured.ts";
+import { accepts, routerNamed } from "../configured.ts";
 import type { Router, RouterContext } from "../router.ts";
 import { type Claim, claimFields, claimsOn } from "../shared/claim.ts";
 import { at, itemsAt, recordAt, setFields, textAt } from "../shared/fields.ts";
 import { INGRESS } from "../shared/ingress.ts";
+import { ROUTING_PATH } from "../shared/settings.ts";
 import { allToStable } from "../shared/split.ts";
 import { TRAFFIC_SPLIT } from "../smi.ts";
 import { canTakeAll, type Hold, isSettledOn, rolloutRef, serviceRef } from "./hold.ts";
@@ -17,13 +18,14 @@ import { canTakeAll, type Hold, isSettledOn, rolloutRef, serviceRef } from "./ho
 const NO_OBJECTS: ClusterSnapshot = { nowMs: 0, objects: [], feedback: {} };
 
 /** The router's context as it was when the claim was written, without the Rollout. */
-function contextOf(claim: Claim, snapshot: ClusterSnapshot): RouterContext {
+function contextOf(claim: Claim): RouterContext {
   const { namespace, config, stableService, canaryService, totalWeight, routes } = claim;
   const rollout = { ...KINDS.rollout, metadata: { name: claim.rollout, namespace }, spec: { strategy: {} } };
   const path = [...ROUTING_PATH, claim.router];
   return {
-    snapshot,
+    snapshot: NO_OBJECTS,
     rollout,
+    namespace,
     path,
     config,
     stableService,
@@ -41,7 +43,7 @@ function backToStable(
   rollout: Rollout | undefined,
 ): readonly Edit[] {
   const { snapshot, stableService } = context;
-  const service = serviceRef(namespaceOf(context.rollout), stableService);
+  const service = serviceRef(context.namespace, stableService);
   if (stableService !== "" && !canTakeAll(snapshot, service, rollout)) return [];
   if (!isSettledOn(router.read(context).subsets?.stable, rollout)) return [];
   const edits = [
@@ -59,13 +61,14 @@ function backToStable(
 export function trafficHolds(object: KubeObject): Hold[] {
   return claimsOn(object).flatMap((claim) => {
     const router = routerNamed(claim.router, builtInRouters);
-    if (!router || !isWellFormed(claim.router, claim.config)) return [];
+    const context = contextOf(claim);
+    if (!router || !accepts(router, context)) return [];
     const stable = claim.stableService === "" ? [] : [serviceRef(claim.namespace, claim.stableService)];
     return {
       rollout: rolloutRef(claim.namespace, claim.rollout),
       router: router.name,
-      needs: [...stable, ...router.needs(contextOf(claim, NO_OBJECTS))],
-      undo: (snapshot, rollout) => backToStable(router, contextOf(claim, snapshot), object, rollout),
+      needs: [...stable, ...router.needs(context)],
+      undo: (snapshot, rollout) => backToStable(router, { ...context, snapshot }, object, rollout),
     } satisfies Hold;
   });
 }

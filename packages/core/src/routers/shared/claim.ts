@@ -1,7 +1,6 @@
 // While traffic is off stable, a router leaves a note on the object that says so, in the same write. The note tells
 // our destinations and routes from other people's, and is enough to undo them when the Rollout is no longer there.
 import { z } from "zod";
-import { namespaceOf } from "../../resources/kinds.ts";
 import type { KubeObject } from "../../resources/kubernetes.ts";
 import { sameJson } from "../../support/json.ts";
 import type { RouterContext, Weights } from "../router.ts";
@@ -36,8 +35,8 @@ export function claimsOn(object: KubeObject | undefined): readonly Claim[] {
   return Array.isArray(entries) ? entries.flatMap((entry) => claim.safeParse(entry).data ?? []) : [];
 }
 
-function isOurs({ rollout }: RouterContext, candidate: Claim): boolean {
-  return candidate.rollout === rollout.metadata.name && candidate.namespace === namespaceOf(rollout);
+function isOurs({ rollout, namespace }: RouterContext, candidate: Claim): boolean {
+  return candidate.rollout === rollout.metadata.name && candidate.namespace === namespace;
 }
 
 export function ourClaim(context: RouterContext, object: KubeObject | undefined): Claim | undefined {
@@ -54,11 +53,11 @@ export function claimFields(context: RouterContext, object: KubeObject | undefin
   const before = claims.find((candidate) => isOurs(context, candidate));
   const marks = { ...NO_MARKS, ...before, ...change };
   const isMarked = marks.weighted || marks.arms.length > 0 || marks.routes.length > 0;
-  const { rollout, config, stableService, canaryService, totalWeight } = context;
+  const { rollout, namespace, config, stableService, canaryService, totalWeight } = context;
   const after: Claim | undefined = isMarked
     ? {
         ...marks,
-        namespace: namespaceOf(rollout),
+        namespace,
         rollout: rollout.metadata.name,
         router: String(context.path.at(-1)),
         config,

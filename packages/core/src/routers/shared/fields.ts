@@ -2,7 +2,7 @@
 // that cannot throw, and state the fields that they want, which costs no draft when all is as asked.
 import { createObject, type Edit, edited, editObject } from "../../actions/edit.ts";
 import { find } from "../../cluster/snapshot.ts";
-import { groupKind, type Kind, namespaceOf, type ObjectRef, ownerReferenceTo } from "../../resources/kinds.ts";
+import { groupKind, type Kind, type ObjectRef, ownerReferenceTo } from "../../resources/kinds.ts";
 import type { KubeObject } from "../../resources/kubernetes.ts";
 import { isRecord, sameJson } from "../../support/json.ts";
 import type { RouterContext } from "../router.ts";
@@ -101,7 +101,7 @@ export function refTo(context: RouterContext, kind: Kind, name: string, namespac
   return {
     apiVersion: context.snapshot.feedback.servedVersions?.[groupKind(kind)] ?? kind.apiVersion,
     kind: kind.kind,
-    namespace: namespace || namespaceOf(context.rollout),
+    namespace: namespace || context.namespace,
     name,
   };
 }

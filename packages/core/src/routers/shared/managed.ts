@@ -1,11 +1,14 @@
 import type { Problem } from "../../resources/problem.ts";
-import type { HeaderRoute, StringMatch } from "../../resources/steps.ts";
+import type { StringMatch } from "../../resources/steps.ts";
 import type { ManagedRoute, RouterContext } from "../router.ts";
+
+export type HeaderRoute = Extract<ManagedRoute, { kind: "header" }>;
+export type MirrorRoute = Extract<ManagedRoute, { kind: "mirror" }>;
 
 export const MATCH_KINDS = ["exact", "prefix", "regex"] as const;
 
 export function headerRoutesIn(routes: readonly ManagedRoute[]): HeaderRoute[] {
-  return routes.flatMap((route) => ("header" in route && route.header.match?.length ? route.header : []));
+  return routes.filter((route) => route.kind === "header");
 }
 
 /** For a router none of whose routes can carry the header or mirror routes that steps may ask for. */

@@ -3,7 +3,7 @@ import { ANNOTATIONS } from "../../resources/keys.ts";
 import { controllerOf, isOwnedBy, type ObjectRef } from "../../resources/kinds.ts";
 import type { KubeObject } from "../../resources/kubernetes.ts";
 import type { Problem } from "../../resources/problem.ts";
-import type { RouterContext, Routes } from "../router.ts";
+import type { RouterContext, RouterState } from "../router.ts";
 import { annotation, type Path, textAt } from "./fields.ts";
 
 export function describe({ kind, metadata }: KubeObject): string {
@@ -26,15 +26,15 @@ export function managedByStranger(context: RouterContext, path: Path, object: Ku
   return [{ path, message: `${describe(object)} is managed by Rollout "${manager}": give each Rollout its own` }];
 }
 
-export function invalid(...problems: Problem[]): Routes {
+export function invalid(...problems: Problem[]): RouterState {
   return { splits: [], problems };
 }
 
 /** What several objects do together. */
-export function together(parts: readonly Routes[]): Routes {
+export function together(parts: readonly RouterState[]): RouterState {
   return {
     splits: parts.flatMap((part) => part.splits),
-    managed: [...new Set(parts.flatMap((part) => part.managed ?? []))],
+    managedRoutes: [...new Set(parts.flatMap((part) => part.managedRoutes ?? []))],
     problems: parts.flatMap((part) => part.problems ?? []),
   };
 }

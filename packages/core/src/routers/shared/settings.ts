@@ -2,7 +2,9 @@ import type { Problem } from "../../resources/problem.ts";
 import type { RouterSettings } from "../router.ts";
 import type { Json, Path } from "./fields.ts";
 
-export const TOTAL_PATH: Path = ["spec", "strategy", "canary", "trafficRouting", "maxTrafficWeight"];
+export const CANARY_PATH: Path = ["spec", "strategy", "canary"];
+export const ROUTING_PATH: Path = [...CANARY_PATH, "trafficRouting"];
+export const TOTAL_PATH: Path = [...ROUTING_PATH, "maxTrafficWeight"];
 
 /** A name or entry in a router's settings, and where it stands in the Rollout. */
 export interface Listed<T> {
@@ -36,7 +38,7 @@ export function bothServices(settings: RouterSettings): Problem[] {
   return (["stableService", "canaryService"] as const)
     .filter((field) => settings[field] === "")
     .map((field) => ({
-      path: ["spec", "strategy", "canary", field],
+      path: [...CANARY_PATH, field],
       message: `name a Service here: the ${settings.path.at(-1)} router divides traffic between two Services`,
     }));
 }

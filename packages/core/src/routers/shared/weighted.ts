@@ -2,7 +2,7 @@
 import type { Edit } from "../../actions/edit.ts";
 import type { KubeObject } from "../../resources/kubernetes.ts";
 import type { Problem } from "../../resources/problem.ts";
-import type { RouterContext, Routes, Weights } from "../router.ts";
+import type { RouterContext, RouterState, Weights } from "../router.ts";
 import { claimWeights } from "./claim.ts";
 import { type Field, type Path, setFields } from "./fields.ts";
 import { type Dialect, lackedSides, readSplit, type Split, splitFields } from "./split.ts";
@@ -38,7 +38,7 @@ export function weightedIn(
   return { object, dialect, splits, problems };
 }
 
-export function readWeighted({ totalWeight }: RouterContext, { dialect, splits, problems }: Weighted): Routes {
+export function readWeighted({ totalWeight }: RouterContext, { dialect, splits, problems }: Weighted): RouterState {
   return { splits: splits.map(({ destinations }) => readSplit(dialect, destinations, totalWeight)), problems };
 }
 

@@ -1,0 +1,85 @@
+// A user's router, played through the simulator. It keeps its routing in a ConfigMap of its own.
+import { createObject, createReconciler, editObject, find, snapshotOf } from "@rollstate/core";
+import { assertNoViolation, simulate } from "@rollstate/sim";
+import { expect, test } from "vitest";
+import { rolloutWith, service } from "./rig.ts";
+
+const refOf = ({ namespace, config }) => ({ apiVersion: "v1", kind: "ConfigMap", namespace, name: config.map.name });
+
+function write(context, data) {
+  const { name, namespace, ...kind } = refOf(context);
+  const map = find(context.snapshot, refOf(context));
+  return map
+    ? editObject(map, (draft) => Object.assign(draft.data, data))
+    : [createObject({ ...kind, metadata: { name, namespace }, data })];
+}
+
+const router = {
+  name: "acme/map",
+  supports: { headerRoutes: ["exact"], mirrorRoutes: true },
+  validate: ({ config, path }) => (config.map?.name ? [] : [{ path, message: "name the ConfigMap" }]),
+  needs: (context) => [refOf(context)],
+  read(context) {
+    const { weight = 0, routes = "[]" } = find(context.snapshot, refOf(context))?.data ?? {};
+    return {
+      splits: [{ stable: context.totalWeight - weight, canary: Number(weight), arms: [] }],
+      managedRoutes: JSON.parse(routes).map(({ name }) => name),
+    };
+  },
+  setWeights: (context, { canary }) => write(context, { weight: String(canary) }),
+  setManagedRoutes: (context, routes) => write(context, { routes: JSON.stringify(routes) }),
+};
+
+const beta = { name: "beta", match: [{ headerName: "x-beta", headerValue: { exact: "yes" } }] };
+const shadow = { name: "shadow", match: [{ path: { prefix: "/" } }] };
+const steps = [{ setWeight: 25 }, { setHeaderRoute: beta }, { setMirrorRoute: shadow }, { pause: {} }];
+const managedRoutes = [{ name: "shadow" }, { name: "beta" }];
+
+const manifestsWith = (config = { map: { name: "routing" } }) => [
+  rolloutWith({ plugins: { [router.name]: config }, managedRoutes }, { steps }),
+  ...["cart-live", "cart-next"].map((name) => service(name, undefined, { ports: [{ port: 80 }] })),
+];
+
+const ofKind = ({ objects }, kind) => objects.find((object) => object.kind === kind);
+
+test("is given the weights, and the routes in force in their order of precedence", () => {
+  const events = [{ deploy: "cart:2" }, { promote: true }];
+  const run = simulate({ manifests: manifestsWith(), events }, { routers: [router] });
+  assertNoViolation(run);
+  const [, paused, promoted] = run.checkpoints.map((checkpoint) => ofKind(checkpoint, "ConfigMap").data);
+  expect(paused.weight).toBe("25");
+  expect(JSON.parse(paused.routes)).toEqual([
+    { kind: "mirror", ...shadow, percentage: 100 },
+    { kind: "header", ...beta },
+  ]);
+  expect(promoted).toEqual({ weight: "0", routes: "[]" });
+});
+
+test("is asked nothing more about a config that it has refused", () => {
+  const [checkpoint] = simulate({ manifests: manifestsWith({}), events: [] }, { routers: [router] }).checkpoints;
+  expect(ofKind(checkpoint, "Rollout").status.message).toMatch(/invalid: [\w./]+: name the ConfigMap$/);
+});
+
+const reading = (change) => ({ read: (context) => ({ ...router.read(context), ...change }) });
+
+test.each([
+  ["read no split", reading({ splits: [] })],
+  ["read a weight that is not a whole number", reading({ splits: [{ stable: 100, canary: Number.NaN, arms: [] }] })],
+  ["reads subsets, but has no setSubsets", reading({ subsets: {} })],
+  ["supports managed routes, but has no setManagedRoutes", { setManagedRoutes: undefined }],
+])("makes the Rollout invalid if it %s", (fault, change) => {
+  const manifests = manifestsWith();
+  const { validate } = createReconciler({ routers: [{ ...router, ...change }] });
+  expect(validate(snapshotOf(manifests, "2030-01-01T00:00:00Z"), manifests[0])).toMatchObject([
+    { message: expect.stringContaining(`router "acme/map" ${fault}`) },
+  ]);
+});
+
+test("that throws has nothing released", () => {
+  const [rollout] = manifestsWith();
+  const former = service("cart-former", "old");
+  const releasedWith = (own) =>
+    createReconciler({ routers: [own] }).release(snapshotOf([rollout], "2030-01-01T00:00:00Z"), former);
+  expect(releasedWith(router)).toHaveLength(1);
+  expect(releasedWith({ ...router, needs: ({ config }) => [config.no.such.field] })).toEqual([]);
+});

@@ -19,7 +19,8 @@ type MetricState =
   | { readonly kind: "waiting"; readonly untilMs: number }
   | { readonly kind: "due" }
   | { readonly kind: "measuring" }
-  | ({ readonly kind: "ended" } & Conclusion);
+  /** `stopped`: in this pass, by the end of its run and not by its own measurements. */
+  | ({ readonly kind: "ended"; readonly stopped?: true } & Conclusion);
 
 export interface MetricView {
   readonly plan: MetricPlan;
@@ -79,7 +80,7 @@ export function stopMetric(metric: MetricView, nowMs: number): MetricView {
   return {
     plan,
     result: started ? record(result, { ...started, ...stopped }, plan.measurementsKept) : result,
-    state: { kind: "ended", phase: "Successful" },
+    state: { kind: "ended", phase: "Successful", stopped: true },
   };
 }
 

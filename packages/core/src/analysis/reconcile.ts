@@ -1,4 +1,4 @@
-import { type Action, targetOf, wakeAt } from "../actions/action.ts";
+import { type Action, type ActionEvent, targetOf, wakeAt } from "../actions/action.ts";
 import { deferRefused } from "../actions/refused.ts";
 import { type Need, ownedBy } from "../cluster/need.ts";
 import { type ClusterSnapshot, listOwned } from "../cluster/snapshot.ts";
@@ -21,7 +21,7 @@ import { planRun } from "./plan.ts";
 import { expiredJobs } from "./sources/job.ts";
 import { type Job, jobOutcome } from "./sources/job-object.ts";
 import type { RunView } from "./sources/source.ts";
-import { eventsBetween, statusOf, worstOf } from "./status.ts";
+import { eventsOf, runEvents, statusOf, worstOf } from "./status.ts";
 
 const checkStatus = checkerOf(analysisRunStatus);
 const checkSpec = checkerOf(analysisRunSpec);
@@ -30,15 +30,16 @@ function remove(object: KubeObject, reason: string): Action[] {
   return object.metadata.deletionTimestamp ? [] : [{ type: "DeleteObject", reason, target: targetOf(object) }];
 }
 
-function updateStatus(run: AnalysisRun, status: AnalysisRunStatus): Action[] {
+function updateStatus(run: AnalysisRun, status: AnalysisRunStatus, events: readonly ActionEvent[]): Action[] {
   if (sameJson(run.status, status)) return [];
   const reason = status.message || `the analysis is ${status.phase}`;
-  return [{ type: "UpdateStatus", reason, target: targetOf(run), status, events: eventsBetween(run.status, status) }];
+  return [{ type: "UpdateStatus", reason, target: targetOf(run), status, events }];
 }
 
 function refuse(run: AnalysisRun, problems: readonly Problem[], nowMs: number): Action[] {
   const message = `Analysis spec invalid: ${formatProblems(problems)}`;
-  return updateStatus(run, { ...run.status, phase: "Error", message, completedAt: formatTime(nowMs) });
+  const status: AnalysisRunStatus = { ...run.status, phase: "Error", message, completedAt: formatTime(nowMs) };
+  return updateStatus(run, status, runEvents(status));
 }
 
 function advance(view: RunView): Action[] {
@@ -46,10 +47,11 @@ function advance(view: RunView): Action[] {
   const observed = view.metrics.map((plan) => observeMetric(view, plan));
   const stopping = run.spec.terminate || worstOf(observed);
   const metrics = stopping ? observed.map((metric) => stopMetric(metric, snapshot.nowMs)) : observed;
+  const status = statusOf(view, metrics);
   const expired = metrics.flatMap(({ result }) => expiredJobs(view, result));
   const dueMs = Math.min(...metrics.map(({ state }) => (state.kind === "waiting" ? state.untilMs : Infinity)));
   return [
-    ...updateStatus(run, statusOf(view, metrics)),
+    ...updateStatus(run, status, eventsOf(view, metrics, status)),
     ...(dueMs < Infinity ? [wakeAt(dueMs, "a measurement is due")] : []),
     ...deferRefused(
       [

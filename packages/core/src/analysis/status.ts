@@ -65,12 +65,16 @@ function completion(subject: string, name: string, phase: FinalPhase, stopped: b
   return { type, reason: subject + phase, message: `${name} ${ending}` };
 }
 
+export function runEvents({ phase, message }: AnalysisRunStatus): ActionEvent[] {
+  return isFinal(phase) ? [completion("AnalysisRun", "Analysis", phase, message === RUN_TERMINATED)] : [];
+}
+
 /** An event for each metric, and for the run, that ends with this status. */
-export function eventsBetween(before: AnalysisRunStatus | undefined, after: AnalysisRunStatus): ActionEvent[] {
-  const stopped = after.message === RUN_TERMINATED;
-  const events = (after.metricResults ?? []).flatMap(({ name, phase }) => {
-    const earlier = before?.metricResults?.find((result) => result.name === name);
-    return isFinal(phase) && !isFinal(earlier?.phase) ? [completion("Metric", `Metric '${name}'`, phase, stopped)] : [];
+export function eventsOf({ run }: RunView, metrics: readonly MetricView[], after: AnalysisRunStatus): ActionEvent[] {
+  const ofMetrics = metrics.flatMap(({ result, state }) => {
+    const earlier = run.status?.metricResults?.find(({ name }) => name === result.name);
+    if (state.kind !== "ended" || !result.measurements || isFinal(earlier?.phase)) return [];
+    return [completion("Metric", `Metric '${result.name}'`, state.phase, state.stopped === true)];
   });
-  return isFinal(after.phase) ? [...events, completion("AnalysisRun", "Analysis", after.phase, stopped)] : events;
+  return [...ofMetrics, ...runEvents(after)];
 }

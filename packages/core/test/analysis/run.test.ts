@@ -95,6 +95,16 @@ test("a failed run has Argo's status and events", () => {
   ]);
 });
 
+test("a metric that another's failure cuts short is not announced as a success", () => {
+  const run = new Bench({ metrics: [metric({ interval: "1m", count: 3 }), metric({ name: "latency" })] });
+  const { events } = run.answer([GOOD]).answer([BAD], "latency");
+  expect(events.map(({ message }) => message)).toEqual([
+    "Metric 'rate' was terminated",
+    "Metric 'latency' Completed. Result: Failed",
+    "Analysis Completed. Result: Failed",
+  ]);
+});
+
 test("it waits out the initial delay, the interval, and ten seconds after an error", () => {
   const run = bench({ initialDelay: "5m", interval: "1m" });
   expect([GOOD, BROKEN, GOOD, GOOD].map((reading) => run.answer([reading]).seconds)).toEqual([300, 360, 370, 430]);

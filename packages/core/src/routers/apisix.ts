@@ -21,7 +21,14 @@ import { type HeaderRoute, headerRoutesIn, MATCH_KINDS, prefixPattern } from "./
 import { describe, invalid, ownedByStranger, together } from "./shared/problems.ts";
 import { bothServices } from "./shared/settings.ts";
 import { byService, destinationOf } from "./shared/split.ts";
-import { readWeighted, type Selected, type Weighted, weightedIn, weighWeighted } from "./shared/weighted.ts";
+import {
+  readWeighted,
+  type Selected,
+  type Weighted,
+  weightedIn,
+  weighWeighted,
+  withDroppedSplits,
+} from "./shared/weighted.ts";
 
 type Config = NonNullable<TrafficRouting["apisix"]>;
 type Context = RouterContext<Config>;
@@ -47,10 +54,8 @@ function validate(settings: RouterSettings<Config>): Problem[] {
   return problems;
 }
 
-function weighted(context: Context): Weighted | undefined {
+function selectRules(context: Context, object: KubeObject): Weighted {
   const { name, rules = [] } = routeOf(context);
-  const object = find(context.snapshot, refNamed(context, name));
-  if (!object) return undefined;
   const http = itemsAt(object, "spec", "http");
   const problems: Problem[] = [];
   const selected = [...new Set(rules.length > 0 ? rules : [name])].flatMap((rule): Selected[] => {
@@ -64,6 +69,11 @@ function weighted(context: Context): Weighted | undefined {
     return [{ split, path, place: `rule "${rule}" of ${describe(object)}` }];
   });
   return weightedIn(object, byService(context, "serviceName", 100), selected, problems);
+}
+
+function weighted(context: Context): Weighted | undefined {
+  const object = find(context.snapshot, refNamed(context, routeOf(context).name));
+  return object && withDroppedSplits(context, object, selectRules);
 }
 
 function headerExpressions({ match }: HeaderRoute): Json[] {

@@ -9,8 +9,15 @@ import type { InternalRouter, RouterContext, RouterSettings, RouterState, Subset
 import { annotation, itemsAt, type Path, recordAt, refTo, setFields, textAt } from "./shared/fields.ts";
 import { describe, invalid, managedByStranger, together } from "./shared/problems.ts";
 import { bothServices, totalAtMost } from "./shared/settings.ts";
-import { type Dialect, weightOr } from "./shared/split.ts";
-import { readWeighted, type Selected, type Weighted, weightedIn, weighWeighted } from "./shared/weighted.ts";
+import { type Dialect, lackedSides, SIDES, weightOr } from "./shared/split.ts";
+import {
+  readWeighted,
+  type Selected,
+  type Weighted,
+  weightedIn,
+  weighWeighted,
+  withDroppedSplits,
+} from "./shared/weighted.ts";
 
 type Config = NonNullable<TrafficRouting["appMesh"]>;
 type Context = RouterContext<Config>;
@@ -27,7 +34,6 @@ export const NODE_SIDE: Path = annotation("rollstate/side");
 
 /** A pod may belong to only one node, so a node with no revision of its own selects a hash that no pod has. */
 const PLACEHOLDERS = { stable: "stable-hash", canary: "canary-hash" } as const;
-const SIDES = ["stable", "canary"] as const;
 const ROUTE_TYPES = ["httpRoute", "http2Route", "grpcRoute", "tcpRoute"];
 
 function nodeName({ config }: RouterSettings<Config>, side: Side): string {
@@ -74,29 +80,36 @@ function dialectOf(context: Context, router: KubeObject): Dialect {
   };
 }
 
-function weighted(context: Context, router: KubeObject): Weighted {
+function selectRoutes(context: Context, router: KubeObject): Weighted {
   const path = [...context.path, "virtualService"];
   const wanted = context.config.virtualService?.routes ?? [];
+  const dialect = dialectOf(context, router);
   const routes = itemsAt(router, "spec", "routes");
   const selected = routes.flatMap((route, index): Selected[] => {
     const name = textAt(route, "name");
-    if (wanted.length > 0 && !wanted.includes(name)) return [];
     const inner = [ROUTE_TYPES.find((type) => route[type]) ?? "", "action", "weightedTargets"];
     const split = { path: ["spec", "routes", index, ...inner], destinations: itemsAt(route, ...inner) };
-    return [{ split, path, place: `route "${name}" of ${describe(router)}` }];
+    // A VirtualRouter may also serve other workloads, whose routes lead to neither node.
+    const isOurs = wanted.length > 0 ? wanted.includes(name) : lackedSides(dialect, split.destinations).length < 2;
+    return isOurs ? [{ split, path, place: `route "${name}" of ${describe(router)}` }] : [];
   });
-  const problems = wanted.flatMap((name, index): Problem[] =>
-    routes.some((route) => route.name === name)
-      ? []
-      : [
-          {
-            path: [...path, "routes", index],
-            message: `${describe(router)} has no route "${name}": add it, or correct this`,
-          },
-        ],
-  );
-  if (routes.length === 0) problems.push({ path, message: `${describe(router)} has no routes: add one` });
-  return weightedIn(router, dialectOf(context, router), selected, problems);
+  const problems: Problem[] = [];
+  for (const [index, name] of wanted.entries()) {
+    if (routes.some((route) => route.name === name)) continue;
+    const message = `${describe(router)} has no route "${name}": add it, or correct this`;
+    problems.push({ path: [...path, "routes", index], message });
+  }
+  if (selected.length === 0 && wanted.length === 0) {
+    problems.push({
+      path,
+      message: `${describe(router)} has no route to "${dialect.stable}" and "${dialect.canary}": add one`,
+    });
+  }
+  return weightedIn(router, dialect, selected, problems);
+}
+
+function weighted(context: Context, router: KubeObject): Weighted {
+  return withDroppedSplits(context, router, selectRoutes);
 }
 
 function readRouter(context: Context): RouterState {

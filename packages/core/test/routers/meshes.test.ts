@@ -78,6 +78,18 @@ describe("App Mesh", () => {
     expect(rig.problems()).toContain('routes[2]: VirtualRouter "cart" has no route "gone"');
   });
 
+  test("leaves alone the routes to other workloads, but needs one of its own", () => {
+    const rig = SETUPS.appMesh();
+    const weightedTargets = ["help-live", "help-next"].map((name) => ({ virtualNodeRef: { name }, weight: 50 }));
+    const help = { name: "help", tcpRoute: { action: { weightedTargets } } };
+    rig.change("VirtualRouter", "cart", ({ spec }) => spec.routes.splice(0, 3, help));
+    rig.weigh(20);
+    expect(rig.read()).toMatchObject({ splits: [weights(20)], problems: [] });
+    expect(rig.get("VirtualRouter").spec.routes[0]).toEqual(help);
+    rig.change("VirtualRouter", "cart", ({ spec }) => spec.routes.pop());
+    expect(rig.problems()).toContain('VirtualRouter "cart" has no route to "live" and "next"');
+  });
+
   test("refuses a VirtualService without a router", () => {
     const rig = SETUPS.appMesh();
     rig.change("VirtualService", "cart", ({ spec }) => Object.assign(spec, { provider: { virtualNode: {} } }));

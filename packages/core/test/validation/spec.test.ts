@@ -55,6 +55,10 @@ test.each([
     "a workload with the template outline of a Go client",
     borrowed({}, { template: { metadata: { creationTimestamp: null }, spec: { containers: null } } }),
   ],
+  [
+    "an empty list beside the singular spelling",
+    routed({ nginx: { ...nginx.nginx, stableIngresses: [] }, istio: { ...istio.istio, virtualServices: [] } }),
+  ],
   ["routing without a router", canary({ trafficRouting: {}, dynamicStableScale: true })],
   ["a weight and a scale in one step", routed(istio, { setWeight: 5, setCanaryScale: { replicas: 1 } })],
   ["a header step that one of two routers can do", routed({ ...nginx, ...istio }, header({ regex: "a" }))],

@@ -92,12 +92,37 @@ function managedIn(context: Context, ingress: KubeObject): string[] {
     .map(backendOf);
 }
 
+function rootKeyOf(context: Context): string {
+  return keyOf(context, ACTIONS, rootOf(context));
+}
+
+function splitIn(context: Context, ingress: KubeObject, key: string): Weights {
+  const groups = readForward(ingress, key)?.groups;
+  if (!groups) return allToStable(context.totalWeight);
+  return readSplit(
+    { ...byService(context, "service", 1), arms: armsOn(context, ingress) },
+    groups,
+    context.totalWeight,
+  );
+}
+
+/** The root's action, and a former root's until it is back on stable, as it would keep its canary weight for ever. */
+function weighedKeys(context: Context, ingress: KubeObject): string[] {
+  const root = rootKeyOf(context);
+  const owned = ownedKeys(ingress, context.rollout.metadata.name);
+  const former = owned.filter((key) => {
+    const isHeaderRoute = key.includes(CONDITIONS) || owned.includes(key.replace(ACTIONS, CONDITIONS));
+    if (key === root || isHeaderRoute) return false;
+    const { canary, arms } = splitIn(context, ingress, key);
+    return canary > 0 || arms.length > 0;
+  });
+  return [root, ...former];
+}
+
 function readIngress(context: Context, { value: ref, path }: Listed<ObjectRef>): RouterState {
   const ingress = find(context.snapshot, ref);
   if (!ingress) return invalid(notFound(path, ref));
-  const key = keyOf(context, ACTIONS, rootOf(context));
-  const groups = readForward(ingress, key)?.groups;
-  const dialect = { ...byService(context, "service", 1), arms: armsOn(context, ingress) };
+  const key = rootKeyOf(context);
   const rivals = ownersOf(ingress)
     .filter((owner) => owner !== context.rollout.metadata.name && ownedKeys(ingress, owner).includes(key))
     .map((owner) => ({
@@ -105,7 +130,7 @@ function readIngress(context: Context, { value: ref, path }: Listed<ObjectRef>):
       message: `${key} on ${describe(ingress)} is managed by Rollout "${owner}": use another rootService`,
     }));
   return {
-    splits: [groups ? readSplit(dialect, groups, context.totalWeight) : allToStable(context.totalWeight)],
+    splits: weighedKeys(context, ingress).map((weighed) => splitIn(context, ingress, weighed)),
     managedRoutes: managedIn(context, ingress),
     problems: [...lacksBackend(path, ingress, rootOf(context)), ...rivals],
   };
@@ -118,10 +143,10 @@ function owning(context: Context, ingress: KubeObject, added: readonly string[],
 }
 
 function weigh(context: Context, ingress: KubeObject, weights: Weights): Edit[] {
-  const key = keyOf(context, ACTIONS, rootOf(context));
+  const forward = forwardTo(context, inOrder(context, weights));
   return setFields(ingress, [
-    ...forwardFields(ingress, key, forwardTo(context, inOrder(context, weights))),
-    ...owning(context, ingress, [key], []),
+    ...weighedKeys(context, ingress).flatMap((key) => forwardFields(ingress, key, forward)),
+    ...owning(context, ingress, [rootKeyOf(context)], []),
     ...claimWeights(context, ingress, weights),
   ]);
 }

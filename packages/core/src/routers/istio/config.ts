@@ -1,8 +1,9 @@
-import type { Kind, ObjectRef } from "../../resources/kinds.ts";
+import { type Kind, keyOf, namespaceOf, type ObjectRef } from "../../resources/kinds.ts";
+import type { KubeObject } from "../../resources/kubernetes.ts";
 import type { TrafficRouting } from "../../resources/traffic-routing.ts";
 import type { RouterContext, RouterSettings } from "../router.ts";
-import { type Path, refTo } from "../shared/fields.ts";
-import { type Listed, listed } from "../shared/settings.ts";
+import { refTo } from "../shared/fields.ts";
+import { distinct, type Listed, listed } from "../shared/settings.ts";
 
 export type Config = NonNullable<TrafficRouting["istio"]>;
 export type Context = RouterContext<Config>;
@@ -11,27 +12,29 @@ export type RouteSelection = NonNullable<Config["virtualService"]>;
 export const VIRTUAL_SERVICE: Kind = { apiVersion: "networking.istio.io/v1alpha3", kind: "VirtualService" };
 export const DESTINATION_RULE: Kind = { apiVersion: "networking.istio.io/v1alpha3", kind: "DestinationRule" };
 
-/** One VirtualService, and each entry of the Rollout that selects routes in it. */
-export interface Named {
-  readonly ref: ObjectRef;
-  readonly path: Path;
-  readonly selections: Listed<RouteSelection>[];
-}
-
 export function selectionsOf(settings: RouterSettings<Config>): Listed<RouteSelection>[] {
   return listed(settings, "virtualService", "virtualServices");
 }
 
-export function virtualServicesOf(context: Context): readonly Named[] {
-  const named: Named[] = [];
-  for (const selection of selectionsOf(context)) {
-    const [name = "", namespace] = selection.value.name.split(".");
-    const ref = refTo(context, VIRTUAL_SERVICE, name, namespace);
-    const twin = named.find((other) => other.ref.name === name && other.ref.namespace === ref.namespace);
-    if (twin) twin.selections.push(selection);
-    else named.push({ ref, path: [...selection.path, "name"], selections: [selection] });
-  }
-  return named;
+function refOfSelection(context: Context, selection: RouteSelection): ObjectRef {
+  const [name = "", namespace] = selection.name.split(".");
+  return refTo(context, VIRTUAL_SERVICE, name, namespace);
+}
+
+/** Each VirtualService once, although several entries may select routes in it. */
+export function virtualServicesOf(context: Context): readonly Listed<ObjectRef>[] {
+  const named = selectionsOf(context).map(({ value, path }) => ({
+    value: refOfSelection(context, value),
+    path: [...path, "name"],
+  }));
+  return distinct(named, ({ value }) => keyOf(value));
+}
+
+export function selectionsIn(context: Context, object: KubeObject): Listed<RouteSelection>[] {
+  return selectionsOf(context).filter(({ value }) => {
+    const { name, namespace } = refOfSelection(context, value);
+    return name === object.metadata.name && namespace === namespaceOf(object);
+  });
 }
 
 export function ruleRefOf(context: Context): ObjectRef | undefined {

@@ -6,10 +6,9 @@ import type { ArmWeight, Subsets } from "../router.ts";
 import { armsOn, claimFields } from "../shared/claim.ts";
 import { annotation, type Field, itemsAt, type Json, recordAt, setFields, textAt } from "../shared/fields.ts";
 import { describe, managedByStranger } from "../shared/problems.ts";
+import { SIDES } from "../shared/split.ts";
 import type { Context } from "./config.ts";
 import { routesToSubset } from "./virtual-service.ts";
-
-const SIDES = ["stable", "canary"] as const;
 
 function subsetsOf(rule: KubeObject): readonly Json[] {
   return itemsAt(rule, "spec", "subsets");

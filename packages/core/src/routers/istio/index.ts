@@ -34,11 +34,8 @@ function ruleOf(context: Context): KubeObject | undefined {
   return ref && find(context.snapshot, ref);
 }
 
-function allWeighted(context: Context): Weighted[] {
-  return virtualServicesOf(context).flatMap((named) => {
-    const object = find(context.snapshot, named.ref);
-    return object ? weightedRoutesOf(context, named, object) : [];
-  });
+function presentVirtualServices(context: Context): KubeObject[] {
+  return virtualServicesOf(context).flatMap(({ value }) => find(context.snapshot, value) ?? []);
 }
 
 function withArmHashes(weights: Weights, rule: KubeObject | undefined): Weights {
@@ -53,10 +50,10 @@ function read(context: Context): RouterState {
   const ruleRef = ruleRefOf(context);
   const rule = ruleOf(context);
   const found: Weighted[] = [];
-  const parts = virtualServicesOf(context).map((named): RouterState => {
-    const object = find(context.snapshot, named.ref);
-    if (!object) return invalid(notFound(named.path, named.ref));
-    const weighted = weightedRoutesOf(context, named, object);
+  const parts = virtualServicesOf(context).map(({ value: ref, path }): RouterState => {
+    const object = find(context.snapshot, ref);
+    if (!object) return invalid(notFound(path, ref));
+    const weighted = weightedRoutesOf(context, object);
     found.push(weighted);
     const { splits } = readWeighted(context, weighted);
     return {
@@ -78,18 +75,17 @@ export const istio: InternalRouter<Config> = {
   name: "istio",
   supports: { arms: true, headerRoutes: MATCH_KINDS, mirrorRoutes: true, pingPong: true },
   validate,
-  needs: (context) => [...virtualServicesOf(context).map(({ ref }) => ref), ruleRefOf(context) ?? []].flat(),
+  needs: (context) => [...virtualServicesOf(context).map(({ value }) => value), ruleRefOf(context) ?? []].flat(),
   read,
 
   setWeights(context, weights) {
-    const found = allWeighted(context);
+    const objects = presentVirtualServices(context);
     const rule = ruleOf(context);
     const subsetArms = weights.arms.filter((arm) => isSubsetArm(context, arm));
-    const objects = found.map(({ object }) => object);
     // Subsets come first: Istio answers 503 on a route to one that does not exist.
     return [
       ...(rule ? setArmSubsets(context, rule, subsetArms, objects) : []),
-      ...found.flatMap((weighted) => weighWeighted(context, weighted, weights)),
+      ...objects.flatMap((object) => weighWeighted(context, weightedRoutesOf(context, object), weights)),
     ];
   },
 
@@ -99,7 +95,7 @@ export const istio: InternalRouter<Config> = {
   },
 
   setManagedRoutes: (context, routes) =>
-    virtualServicesOf(context).flatMap((named) => setManagedRoutes(context, named, routes)),
+    presentVirtualServices(context).flatMap((object) => setManagedRoutes(context, object, routes)),
 
   eventReason: ({ target }) =>
     target.kind === DESTINATION_RULE.kind ? "UpdatedDestinationRule" : "Updated VirtualService",

@@ -1,5 +1,4 @@
 import type { Edit } from "../../actions/edit.ts";
-import { find } from "../../cluster/snapshot.ts";
 import type { KubeObject } from "../../resources/kubernetes.ts";
 import type { ManagedRoute } from "../router.ts";
 import { claimFields, routesOn } from "../shared/claim.ts";
@@ -7,7 +6,7 @@ import { itemsAt, type Json, recordAt, setFields, textAt } from "../shared/field
 import { type HeaderRoute, type MirrorRoute, tidyMatch } from "../shared/managed.ts";
 import { destinationOf, type Split } from "../shared/split.ts";
 import type { Weighted } from "../shared/weighted.ts";
-import type { Context, Named } from "./config.ts";
+import type { Context } from "./config.ts";
 import { weightedRoutesOf } from "./virtual-service.ts";
 
 /** The route from which managed routes take their destinations. */
@@ -55,10 +54,8 @@ function build(weighted: Weighted, routes: readonly ManagedRoute[]): Json[] {
 }
 
 /** Managed routes go first, because Istio takes the first route that matches. */
-export function setManagedRoutes(context: Context, named: Named, routes: readonly ManagedRoute[]): Edit[] {
-  const object = find(context.snapshot, named.ref);
-  if (!object) return [];
-  const built = routes.length > 0 ? build(weightedRoutesOf(context, named, object), routes) : [];
+export function setManagedRoutes(context: Context, object: KubeObject, routes: readonly ManagedRoute[]): Edit[] {
+  const built = routes.length > 0 ? build(weightedRoutesOf(context, object), routes) : [];
   const names = built.map((route) => textAt(route, "name"));
   const replaced = [...managedRoutesIn(context, object), ...names];
   const claim = claimFields(context, object, { routes: names });

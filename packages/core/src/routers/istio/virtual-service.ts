@@ -7,8 +7,8 @@ import { at, itemsAt, type Json, listAt, type Path, recordAt, textAt } from "../
 import { describe } from "../shared/problems.ts";
 import type { Listed } from "../shared/settings.ts";
 import { type Dialect, lackedSides, type Split, weightOr } from "../shared/split.ts";
-import { type Weighted, weightedIn } from "../shared/weighted.ts";
-import type { Context, Named, RouteSelection } from "./config.ts";
+import { type Weighted, weightedIn, withDroppedSplits } from "../shared/weighted.ts";
+import { type Context, type RouteSelection, selectionsIn } from "./config.ts";
 
 /** A subset sees only the pods behind its host, which an arm that changes a label of the pods may have left. */
 function armsRelabel({ rollout }: Context): boolean {
@@ -100,14 +100,18 @@ function select(
 }
 
 /** The selected routes, HTTP first, and then our mirror routes, which repeat their weights. */
-export function weightedRoutesOf(context: Context, named: Named, object: KubeObject): Weighted {
+function selectRoutes(context: Context, object: KubeObject): Weighted {
   const dialect = dialectOf(context, object);
   const managed = routesOn(context, object);
   const isManaged = (route: Json): boolean => managed.includes(textAt(route, "name"));
   const problems: Problem[] = [];
-  const selected = named.selections.flatMap((selection) => select(object, selection, isManaged, problems));
-  if (selected.length === 0 && problems.length === 0) {
-    problems.push({ path: named.path, message: `${describe(object)} has no http, tls or tcp route: add one` });
+  const selections = selectionsIn(context, object);
+  const selected = selections.flatMap((selection) => select(object, selection, isManaged, problems));
+  if (selections[0] && selected.length === 0 && problems.length === 0) {
+    problems.push({
+      path: [...selections[0].path, "name"],
+      message: `${describe(object)} has no http, tls or tcp route: add one`,
+    });
   }
   const placed = selected.map(({ value: split, path }) => ({
     split,
@@ -119,6 +123,10 @@ export function weightedRoutesOf(context: Context, named: Named, object: KubeObj
     ({ destinations }) => lackedSides(dialect, destinations).length === 0,
   );
   return { ...weighted, splits: [...weighted.splits, ...mirrors] };
+}
+
+export function weightedRoutesOf(context: Context, object: KubeObject): Weighted {
+  return withDroppedSplits(context, object, selectRoutes);
 }
 
 /** Whether any route, selected or not, still sends or mirrors to a subset. */

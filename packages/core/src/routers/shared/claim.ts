@@ -3,10 +3,12 @@
 import { z } from "zod";
 import type { KubeObject } from "../../resources/kubernetes.ts";
 import { sameJson } from "../../support/json.ts";
+import { checkerOf } from "../../validation/schema.ts";
 import type { RouterContext, Weights } from "../router.ts";
 import { annotation, type Field, itemsAt, jsonAnnotation, textAt } from "./fields.ts";
+import { routerNameIn } from "./settings.ts";
 
-export const CLAIMS_ANNOTATION = "rollstate/claims";
+const CLAIMS_ANNOTATION = "rollstate/claims";
 
 const names = z.array(z.string());
 
@@ -15,6 +17,8 @@ const claim = z.object({
   rollout: z.string(),
   router: z.string(),
   config: z.unknown(),
+  /** What `config` was before each edit of the Rollout that came while the claim stood. */
+  formerConfigs: z.array(z.unknown()).optional(),
   stableService: z.string(),
   canaryService: z.string(),
   totalWeight: z.int().min(1),
@@ -25,6 +29,8 @@ const claim = z.object({
   rules: z.array(z.object({ route: z.string(), matches: z.unknown() })).optional(),
 });
 
+const checkClaim = checkerOf(claim);
+
 export type Claim = z.infer<typeof claim>;
 type Marks = Pick<Claim, "weighted" | "arms" | "routes" | "rules">;
 
@@ -32,7 +38,7 @@ const NO_MARKS: Marks = { weighted: false, arms: [], routes: [] };
 
 export function claimsOn(object: KubeObject | undefined): readonly Claim[] {
   const entries = jsonAnnotation(object, CLAIMS_ANNOTATION);
-  return Array.isArray(entries) ? entries.flatMap((entry) => claim.safeParse(entry).data ?? []) : [];
+  return Array.isArray(entries) ? entries.filter((entry) => checkClaim(entry).length === 0) : [];
 }
 
 function isOurs({ rollout, namespace }: RouterContext, candidate: Claim): boolean {
@@ -43,7 +49,11 @@ export function ourClaim(context: RouterContext, object: KubeObject | undefined)
   return claimsOn(object).find((candidate) => isOurs(context, candidate));
 }
 
-export function claimsField(claims: readonly Claim[]): Field {
+export function formerConfigsIn(before: Claim | undefined, config: unknown): unknown[] {
+  return before ? [...(before.formerConfigs ?? []), before.config].filter((one) => !sameJson(one, config)) : [];
+}
+
+function claimsField(claims: readonly Claim[]): Field {
   return [annotation(CLAIMS_ANNOTATION), claims.length === 0 ? undefined : JSON.stringify(claims)];
 }
 
@@ -54,13 +64,15 @@ export function claimFields(context: RouterContext, object: KubeObject | undefin
   const marks = { ...NO_MARKS, ...before, ...change };
   const isMarked = marks.weighted || marks.arms.length > 0 || marks.routes.length > 0;
   const { rollout, namespace, config, stableService, canaryService, totalWeight } = context;
+  const former = formerConfigsIn(before, config);
   const after: Claim | undefined = isMarked
     ? {
         ...marks,
         namespace,
         rollout: rollout.metadata.name,
-        router: String(context.path.at(-1)),
+        router: routerNameIn(context),
         config,
+        formerConfigs: former.length > 0 ? former : undefined,
         stableService,
         canaryService,
         totalWeight,

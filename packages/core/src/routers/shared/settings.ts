@@ -1,10 +1,14 @@
 import type { Problem } from "../../resources/problem.ts";
 import type { RouterSettings } from "../router.ts";
-import type { Json, Path } from "./fields.ts";
+import { type Json, listAt, type Path } from "./fields.ts";
 
 export const CANARY_PATH: Path = ["spec", "strategy", "canary"];
 export const ROUTING_PATH: Path = [...CANARY_PATH, "trafficRouting"];
 export const TOTAL_PATH: Path = [...ROUTING_PATH, "maxTrafficWeight"];
+
+export function routerNameIn({ path }: RouterSettings): string {
+  return String(path.at(-1));
+}
 
 /** A name or entry in a router's settings, and where it stands in the Rollout. */
 export interface Listed<T> {
@@ -28,9 +32,11 @@ export function distinct<T>(entries: readonly T[], keyOf: (entry: T) => string):
 
 export function oneSpelling(settings: RouterSettings, singular: string, plural: string): Problem[] {
   const { path, config } = settings;
-  if (listed(settings, singular, plural).length === 0) return [{ path, message: `set ${singular} or ${plural}` }];
   const { [singular]: one, [plural]: many } = config as Json;
-  return one && many ? [{ path, message: `set ${singular} or ${plural}, not both` }] : [];
+  // A chart often renders the unused spelling as an empty list.
+  const hasMany = listAt(many).length > 0;
+  if (!one && !hasMany) return [{ path, message: `set ${singular} or ${plural}` }];
+  return one && hasMany ? [{ path, message: `set ${singular} or ${plural}, not both` }] : [];
 }
 
 export function bothServices(settings: RouterSettings): Problem[] {
@@ -39,11 +45,13 @@ export function bothServices(settings: RouterSettings): Problem[] {
     .filter((field) => settings[field] === "")
     .map((field) => ({
       path: [...CANARY_PATH, field],
-      message: `name a Service here: the ${settings.path.at(-1)} router divides traffic between two Services`,
+      message: `name a Service here: the ${routerNameIn(settings)} router divides traffic between two Services`,
     }));
 }
 
 export function totalAtMost(settings: RouterSettings, max: number): Problem[] {
   if (settings.totalWeight <= max) return [];
-  return [{ path: TOTAL_PATH, message: `the ${settings.path.at(-1)} router takes no weight above ${max}: lower this` }];
+  return [
+    { path: TOTAL_PATH, message: `the ${routerNameIn(settings)} router takes no weight above ${max}: lower this` },
+  ];
 }

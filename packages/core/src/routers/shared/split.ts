@@ -2,6 +2,8 @@
 import type { ArmWeight, RouterContext, Weights } from "../router.ts";
 import type { Field, Json, Path } from "./fields.ts";
 
+export const SIDES = ["stable", "canary"] as const;
+
 /** How one router spells a list of destinations, each with a `weight`. */
 export interface Dialect {
   /** What `nameOf` gives for the two sides. */

@@ -2,9 +2,11 @@
 import type { Edit } from "../../actions/edit.ts";
 import type { KubeObject } from "../../resources/kubernetes.ts";
 import type { Problem } from "../../resources/problem.ts";
+import { isWellFormed } from "../configured.ts";
 import type { RouterContext, RouterState, Weights } from "../router.ts";
-import { claimWeights } from "./claim.ts";
+import { claimWeights, formerConfigsIn, ourClaim } from "./claim.ts";
 import { type Field, type Path, setFields } from "./fields.ts";
+import { distinct, routerNameIn } from "./settings.ts";
 import { type Dialect, lackedSides, readSplit, type Split, splitFields } from "./split.ts";
 
 export interface Weighted {
@@ -36,6 +38,24 @@ export function weightedIn(
     for (const name of lacked) problems.push({ path, message: `${place} has no destination "${name}": add one` });
   }
   return { object, dialect, splits, problems };
+}
+
+/**
+ * What `select` finds, and what it found before the Rollout was last edited in mid-update. A split that was dropped
+ * would keep its canary weight for ever, so it follows the others until all are back on stable and the claim ends.
+ */
+export function withDroppedSplits<Config>(
+  context: RouterContext<Config>,
+  object: KubeObject,
+  select: (context: RouterContext<Config>, object: KubeObject) => Weighted,
+): Weighted {
+  const present = select(context, object);
+  const former = formerConfigsIn(ourClaim(context, object), context.config)
+    .filter((config) => isWellFormed(routerNameIn(context), config))
+    .flatMap((config) => select({ ...context, config: config as Config }, object).splits)
+    .filter(({ destinations }) => lackedSides(present.dialect, destinations).length === 0);
+  if (former.length === 0) return present;
+  return { ...present, splits: distinct([...present.splits, ...former], ({ path }) => path.join("/")) };
 }
 
 export function readWeighted({ totalWeight }: RouterContext, { dialect, splits, problems }: Weighted): RouterState {

@@ -1,5 +1,4 @@
 // Shared with rollstate's other packages. Not public: it may change in any release.
-export { type ApiServer, createApiServer } from "./cluster/control-plane.ts";
 export { approvalFor } from "./scenario/aftermath.ts";
 export { type Branch, branchOf, type Sighting } from "./scenario/branch.ts";
 export { nextImage } from "./scenario/story.ts";

@@ -1,5 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { createApiServer } from "../src/internal.ts";
+import { execute } from "../src/cluster/api-server.ts";
+import { emptyCluster } from "../src/cluster/cluster.ts";
+import { followUp } from "../src/cluster/control-plane.ts";
 
 const SETS = "/apis/apps/v1/namespaces/shop/replicasets";
 const ROLLOUTS = "/apis/argoproj.io/v1alpha1/namespaces/shop/rollouts";
@@ -25,25 +27,22 @@ const rollout = {
 };
 const service = (name, spec) => ({ apiVersion: "v1", kind: "Service", metadata: { name }, spec });
 
-function client(options) {
-  let server = createApiServer(options);
+function client({ pods = false } = {}) {
+  const cluster = { ...emptyCluster(), podsListed: pods };
   const send = (request) => {
-    const result = server.send(request);
-    server = result.server;
-    return result.response;
+    cluster.changes = [];
+    const response = execute(cluster, request);
+    followUp(cluster);
+    return response;
   };
-  return { send, all: (kind) => server.objects.filter((object) => object.kind === kind) };
+  return { send, all: (kind) => [...cluster.objects.values()].filter((object) => object.kind === kind) };
 }
 
-test("a server is a value: a request leaves the old one as it was", () => {
-  const empty = createApiServer();
-  const { server } = empty.send(post(SETS, replicaSet()));
-  expect([empty.objects.length, server.objects.length]).toEqual([0, 1]);
-  expect(empty.send(post(SETS, replicaSet())).response.status).toBe(201);
-  expect(server.send(post(SETS, replicaSet())).response).toMatchObject({
-    status: 409,
-    body: { reason: "AlreadyExists" },
-  });
+test("a request leaves a shallow copy of the cluster as it was", () => {
+  const cluster = emptyCluster();
+  const copy = { ...cluster };
+  execute(cluster, post(SETS, replicaSet()));
+  expect([copy.objects.size, cluster.objects.size]).toEqual([0, 1]);
 });
 
 test("a ReplicaSet is stored with defaults, and its status follows the answer", () => {

@@ -1,4 +1,5 @@
 import type { Measure } from "../analysis/measure.ts";
+import { ANNOTATIONS } from "../resources/keys.ts";
 import { keyOf, namespaceOf, type ObjectRef } from "../resources/kinds.ts";
 import type { KubeObject } from "../resources/kubernetes.ts";
 
@@ -81,6 +82,12 @@ export function targetOf(object: KubeObject): Target {
     ...(resourceVersion !== undefined && { resourceVersion }),
     ...(generation !== undefined && { generation }),
   };
+}
+
+/** What a write to a ReplicaSet tests. */
+export function replicaSetTarget(replicaSet: KubeObject): { target: Target; seenDeadline?: string } {
+  const seenDeadline = replicaSet.metadata.annotations?.[ANNOTATIONS.scaleDownDeadline];
+  return { target: targetOf(replicaSet), ...(seenDeadline !== undefined && { seenDeadline }) };
 }
 
 /** Names a write across passes, so that a refusal can be matched with the next try. */

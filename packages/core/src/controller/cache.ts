@@ -6,8 +6,8 @@ export interface CacheEntry {
   readonly deleted: boolean;
 }
 
-function compareVersions(a: KubeObject, b: KubeObject): number {
-  const [left, right] = [a.metadata.resourceVersion ?? "", b.metadata.resourceVersion ?? ""];
+/** Positive if the first resource version is the later. */
+export function compareVersions(left = "", right = ""): number {
   // Decimal strings that can outgrow a double.
   return left.length - right.length || (left < right ? -1 : left > right ? 1 : 0);
 }
@@ -22,5 +22,7 @@ export function newerEntry(known: CacheEntry | undefined, news: CacheEntry): Cac
   if (known.object.metadata.uid === news.object.metadata.uid && known.deleted !== news.deleted) {
     return known.deleted ? known : news;
   }
-  return compareVersions(news.object, known.object) > 0 ? news : known;
+  return compareVersions(news.object.metadata.resourceVersion, known.object.metadata.resourceVersion) > 0
+    ? news
+    : known;
 }

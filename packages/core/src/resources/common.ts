@@ -41,3 +41,6 @@ export type PodMetadata = z.infer<typeof podMetadata>;
 
 /** The phases of an AnalysisRun, a measurement and an Experiment. */
 export type RunPhase = "Pending" | "Running" | "Successful" | "Failed" | "Error" | "Inconclusive";
+
+/** Of a Rollout and of an Experiment alike. */
+export const PROGRESS_DEADLINE_SECONDS_DEFAULT = 600;

@@ -28,7 +28,7 @@ const canary = z.strictObject({
   dynamicStableScale: z.boolean().optional(),
   minPodsPerReplicaSet: count.optional(),
   pingPong: z.strictObject({ pingService: z.string(), pongService: z.string() }).optional(),
-  replicaProgressThreshold: z.strictObject({ type: z.enum(["Percent", "Pods"]), value: count }).optional(),
+  replicaProgressThreshold: z.strictObject({ type: z.enum(["Percent", "Pods", "Pod"]), value: count }).optional(),
   canaryMetadata: podMetadata.optional(),
   stableMetadata: podMetadata.optional(),
 });
@@ -55,7 +55,7 @@ export const rolloutSpec = z.strictObject({
       apiVersion: z.string().optional(),
       kind: z.string(),
       name: z.string(),
-      scaleDown: z.enum(["never", "onsuccess", "progressively"]).optional(),
+      scaleDown: z.enum(["never", "onsuccess", "progressively", ""]).optional(),
     })
     .optional(),
   minReadySeconds: count.optional(),

@@ -1,8 +1,7 @@
 // Kubernetes' own controllers: workloads, Jobs and the garbage collector.
-import type { ApiRequest, ApiResponse, KubeObject } from "@rollstate/core";
+import type { KubeObject } from "@rollstate/core";
 import { formatTime, JOB_METRIC_ANNOTATION, parseTime } from "@rollstate/core/internal";
-import { execute } from "./api-server.ts";
-import { type Cluster, discard, emptyCluster, store } from "./cluster.ts";
+import { type Cluster, discard, store } from "./cluster.ts";
 import { scriptedVerdict, scriptFor } from "./metrics.ts";
 import { ownerOfPod, runsPods, syncPods } from "./pods.ts";
 
@@ -70,28 +69,4 @@ export function clusterDueMs(cluster: Cluster): number {
   for (const group of cluster.pods.values()) dueMs = Math.min(dueMs, group.dueMs);
   for (const object of cluster.objects.values()) dueMs = Math.min(dueMs, jobEndMs(cluster, object));
   return dueMs;
-}
-
-/** The simulator's API server, as an immutable value. Pods turn ready at once. */
-export interface ApiServer {
-  readonly objects: readonly KubeObject[];
-  /** The answer, and the server once its own controllers have acted on the change. */
-  send(request: ApiRequest): { readonly response: ApiResponse; readonly server: ApiServer };
-}
-
-function serverOf(cluster: Cluster): ApiServer {
-  return {
-    objects: [...cluster.objects.values()],
-    send(request) {
-      const next = { ...cluster, changes: [] };
-      const response = execute(next, request);
-      followUp(next);
-      return { response, server: serverOf(next) };
-    },
-  };
-}
-
-/** An empty cluster, in which every namespace and kind exists. With `pods`, ReplicaSets' pods exist as objects. */
-export function createApiServer({ pods = false } = {}): ApiServer {
-  return serverOf({ ...emptyCluster(), podsListed: pods });
 }

@@ -34,9 +34,21 @@ export class Graph {
     this.lastEdge[from] = this.edgeTarget.push(to) - 1;
   }
 
+  moveTo(state: number): Move {
+    return this.moves[state] ?? [];
+  }
+
+  /** By state, those that were first reached from it. */
+  children(): Map<number, number[]> {
+    const children = new Map<number, number[]>();
+    for (const [state, parent] of this.parents.entries())
+      children.set(parent, [...(children.get(parent) ?? []), state]);
+    return children;
+  }
+
   pathTo(state: number): Move[] {
     const path: Move[] = [];
-    for (let at = state; at >= 0; at = this.parents[at] ?? -1) path.push(this.moves[at] ?? []);
+    for (let at = state; at >= 0; at = this.parents[at] ?? -1) path.push(this.moveTo(at));
     return path.reverse();
   }
 

@@ -1,6 +1,8 @@
 // Safety: an update goes forward only through its gates, and back only one way.
+
 import type { CanaryStep } from "@rollstate/core";
 import { parsePauseDuration } from "@rollstate/core/internal";
+import { items } from "../view/fields.ts";
 import type { View } from "../view/view.ts";
 import { type Attempt, attemptOf, reshapes, shapeOf, startsOver } from "./history.ts";
 import type { Breach, BuiltInInvariant, WriteEvidence } from "./invariant.ts";
@@ -26,6 +28,9 @@ interface Gates {
   readonly nowMs: number;
 }
 
+/** Charts often render an analysis with no template, which asks for nothing. */
+const asksForRun = (analysis: unknown): boolean => items(analysis, "templates").length > 0;
+
 function trialBreach({ attempt }: Gates, purpose: string): Breach {
   const result = attempt.trials.findLast((trial) => trial.purpose === purpose)?.result ?? "never started";
   return result !== "Successful" && `its analysis or experiment is not Successful (${result})`;
@@ -48,7 +53,7 @@ function weightBreach({ view }: Gates, weight: number, index: number): Breach {
 function stepBreach(gates: Gates, step: CanaryStep | undefined, index: number, isPresent: boolean): Breach {
   const { attempt } = gates;
   if (isPresent && attempt.approved) return undefined;
-  if (step?.analysis || step?.experiment) return trialBreach(gates, `Step ${index}`);
+  if (asksForRun(step?.analysis) || step?.experiment) return trialBreach(gates, `Step ${index}`);
   if (step?.setWeight !== undefined) return weightBreach(gates, step.setWeight, index);
   if (!step?.pause) return undefined;
   if (step.pause.duration === undefined) return "nobody promoted it";
@@ -67,7 +72,7 @@ function switchBreach(gates: Gates): Breach {
   const { prePromotionAnalysis, autoPromotionEnabled, autoPromotionSeconds = 0 } = blueGreenOf(view) ?? {};
   if (attempt.warmReturn) return undefined;
   const due = autoPromotionEnabled !== false && hasWaited(gates, attempt.sinceMs, autoPromotionSeconds * 1000);
-  const analysed = prePromotionAnalysis && trialBreach(gates, "PrePromotion");
+  const analysed = asksForRun(prePromotionAnalysis) && trialBreach(gates, "PrePromotion");
   return analysed || (!attempt.approved && !due && "nobody promoted it");
 }
 
@@ -85,7 +90,8 @@ function statusBreach(gates: Gates, from: number, after: View): Breach {
   }
   const blueGreen = blueGreenOf(view);
   if (!promotes || !blueGreen || attempt.warmReturn) return undefined;
-  const breach = switchBreach(gates) || (blueGreen.postPromotionAnalysis && trialBreach(gates, "PostPromotion"));
+  const breach =
+    switchBreach(gates) || (asksForRun(blueGreen.postPromotionAnalysis) && trialBreach(gates, "PostPromotion"));
   return breach && `the new revision became stable although ${breach}`;
 }
 

@@ -21,7 +21,8 @@ function bareTemplate({ metadata, spec: { template } }: ReplicaSet): PodTemplate
 }
 
 function twinBreach({ action, after }: WriteEvidence): Breach {
-  const own = after.revisions.filter(isOwn);
+  // No Service can pin an adopted ReplicaSet that has no hash label, so it cannot stand for a revision.
+  const own = after.revisions.filter((revision) => isOwn(revision) && revision.hash !== "");
   const created = action.type === "CreateReplicaSet" && own.find(({ name }) => name === action.target.name);
   if (!created) return undefined;
   const template = bareTemplate(created.replicaSet);

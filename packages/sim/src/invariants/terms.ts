@@ -66,7 +66,7 @@ export function maxUnavailable(view: View): number {
 export function enoughOf(view: View, wanted: number): number {
   const threshold = canaryOf(view)?.replicaProgressThreshold;
   if (!threshold) return wanted;
-  return Math.min(wanted, threshold.type === "Pods" ? threshold.value : Math.ceil((wanted * threshold.value) / 100));
+  return Math.min(wanted, threshold.type === "Percent" ? Math.ceil((wanted * threshold.value) / 100) : threshold.value);
 }
 
 /** The size that a `setCanaryScale` step has chosen for the canary, if one is in force at this step. */

@@ -3,17 +3,30 @@ import { isRecord, LABELS, sameJson } from "@rollstate/core/internal";
 import { findObject } from "../cluster/cluster.ts";
 import { sumOf } from "../cluster/maps.ts";
 import { wantedImage } from "../view/template.ts";
-import type { View } from "../view/view.ts";
+import type { Entry, Split, View } from "../view/view.ts";
 import { beginsAttempt, startsOver } from "./history.ts";
 import type { Breach, BuiltInInvariant, WriteEvidence } from "./invariant.ts";
 import { deadlineSeconds, enoughOf, inRollbackWindow, isPromoted, newestOf, totalWeight } from "./terms.ts";
 
+/** The totals that a router may be given besides the Rollout's own. */
+function isOtherTotal(view: View, { name, entries }: Split, total: number): boolean {
+  const own = totalWeight(view);
+  // NGINX takes no total below 100, so a smaller one is multiplied up.
+  if (name.startsWith("Ingress ") && total === own * Math.ceil(100 / own)) return true;
+  // Other people's destinations that leave no room stand beside ours.
+  const isForeign = ({ workloads }: Entry): boolean => !view.revisions.some((each) => workloads.includes(each.name));
+  const foreign = Math.round(total * sumOf(entries.filter(isForeign), ({ share }) => share));
+  return foreign >= own && total === foreign + own;
+}
+
 function weightsBreach({ before, after }: WriteEvidence): Breach {
-  for (const { name, weights } of after.splits) {
-    const was = before.splits.find((split) => split.name === name)?.weights ?? [];
+  for (const split of after.splits) {
+    const { name, weights } = split;
+    const was = before.splits.find((earlier) => earlier.name === name)?.weights ?? [];
     if (sameJson(was, weights)) continue;
     const total = sumOf(weights, (weight) => weight);
-    const addsUp = total === totalWeight(after) || total === sumOf(was, (weight) => weight);
+    const addsUp =
+      total === totalWeight(after) || total === sumOf(was, (weight) => weight) || isOtherTotal(after, split, total);
     const whole = weights.every((weight) => Number.isInteger(weight) && weight >= 0);
     if (!addsUp || !whole) return `${name} was given the weights ${weights.join(", ")}`;
   }

@@ -188,6 +188,13 @@ function appMesh(reading: Reading): Route[] {
     }));
 }
 
+/** A user may have a rule of their own that leads to the canary alone. Older CRDs drop a rule's name. */
+function isManagedRule({ managed }: Reading, rule: unknown): boolean {
+  const name = text(rule, "name");
+  if (name !== undefined) return managed.includes(name) || managed.includes(name.replace(/-\d+$/, ""));
+  return managed.length > 0 && items(rule, "matches").some((match) => items(match, "headers").length > 0);
+}
+
 function gatewayApi(reading: Reading): Route[] {
   const isNamed = ({ kind, metadata }: KubeObject): boolean => {
     const key = `${kind.slice(0, -"Route".length).toLowerCase()}Route`;
@@ -199,18 +206,20 @@ function gatewayApi(reading: Reading): Route[] {
   return reading.objects
     .filter((each) => each.apiVersion.startsWith("gateway.networking.") && isNamed(each))
     .flatMap((route) => {
-      const rules = items(route, "spec", "rules").map((rule) =>
-        items(rule, "backendRefs").map((each) => service(reading, text(each, "name"), field(each, "weight") ?? 1)),
-      );
-      const leadingTo = (wanted: string) => (rule: Destination[]) => rule.some(({ name }) => name === wanted);
-      const toCanary = rules.filter(leadingTo(reading.canary));
       const label = `${route.kind} ${route.metadata.name}`;
-      const splits = toCanary.filter(leadingTo(reading.stable));
-      return toCanary.map((destinations) =>
-        splits.includes(destinations)
-          ? { name: `${label} ${splits.indexOf(destinations)}`, destinations }
-          : { name: `${label} by header`, byHeader: true, destinations },
-      );
+      const routes: Route[] = [];
+      for (const rule of items(route, "spec", "rules")) {
+        const destinations = items(rule, "backendRefs").map((each) =>
+          service(reading, text(each, "name"), field(each, "weight") ?? 1),
+        );
+        const leadsTo = (wanted: string): boolean => destinations.some(({ name }) => name === wanted);
+        if (!leadsTo(reading.canary)) continue;
+        if (leadsTo(reading.stable))
+          routes.push({ name: `${label} ${routes.filter((each) => !each.byHeader).length}`, destinations });
+        else if (isManagedRule(reading, rule))
+          routes.push({ name: `${label} by header`, byHeader: true, destinations });
+      }
+      return routes;
     });
 }
 
@@ -232,7 +241,7 @@ const READERS = new Map(
 function customRoutes(reading: Reading, routers: readonly Router[]): Route[] {
   const snapshot = { nowMs: 0, objects: reading.objects, feedback: {} };
   return routersOf(snapshot, reading.rollout, routers).flatMap(({ router, context }) => {
-    const { splits, subsets, managed = [] } = router.read(context);
+    const { splits, subsets, managedRoutes = [] } = router.read(context);
     const side = (name: string, hash: string | undefined, weight: number): Destination =>
       subsets
         ? { name, weight, selector: hash ? { [LABELS.podTemplateHash]: hash } : {} }
@@ -249,7 +258,7 @@ function customRoutes(reading: Reading, routers: readonly Router[]): Route[] {
         ...weights.arms.map((arm) => side(arm.service, arm.hash, arm.weight)),
       ],
     }));
-    const byHeader = managed
+    const byHeader = managedRoutes
       .filter((name) => headerNames.includes(name))
       .map((name) => ({ name: `${router.name} ${name}`, byHeader: true, destinations: [canary(100)] }));
     return [...weighted, ...byHeader];

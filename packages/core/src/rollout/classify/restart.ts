@@ -1,5 +1,5 @@
 import { parseTime } from "../../support/time.ts";
-import { isRestarting, type LivePod, livePods, restartIsPending } from "../observe/pods.ts";
+import { countAvailable, isRestarting, type LivePod, livePods, restartIsPending } from "../observe/pods.ts";
 import type { Revision } from "../observe/revisions.ts";
 import type { View } from "../observe/view.ts";
 
@@ -29,6 +29,11 @@ export function restartOf(view: View): Restart {
 
 /** From before the first eviction until every pod is back, whatever becomes of `restartAt` meanwhile. */
 export function staysRestarting(view: View): boolean {
-  const recovering = isRestarting(view.status) && view.revisions.some(({ ready, size }) => ready < size);
-  return recovering || restartOf(view).state === "evicting";
+  const { snapshot, status, revisions } = view;
+  const evicting = restartOf(view).state === "evicting";
+  if (isRestarting(status)) return evicting || revisions.some(({ ready, size }) => ready < size);
+  // Counting one by one sees a pod up to a second late, so it starts at a moment when that takes no pod away.
+  return (
+    evicting && revisions.every(({ replicaSet, ready }) => !replicaSet || countAvailable(snapshot, replicaSet) >= ready)
+  );
 }

@@ -38,3 +38,7 @@ export function livePods(snapshot: ClusterSnapshot, replicaSet: ReplicaSet): Liv
       return { pod, available: availableAtMs !== undefined && availableAtMs <= snapshot.nowMs, availableAtMs };
     });
 }
+
+export function countAvailable(snapshot: ClusterSnapshot, replicaSet: ReplicaSet): number {
+  return livePods(snapshot, replicaSet).filter(({ available }) => available).length;
+}

@@ -7,7 +7,7 @@ import type { Rollout } from "../../resources/rollout.ts";
 import { parseTime } from "../../support/time.ts";
 import { selectorMatches } from "../../validation/index.ts";
 import { type Identity, replicaSetRef } from "../revision/identity.ts";
-import { isRestarting, livePods } from "./pods.ts";
+import { countAvailable, isRestarting } from "./pods.ts";
 
 export interface Revision {
   readonly name: string;
@@ -85,7 +85,7 @@ export function observeRevisions(
 ): Revisions {
   const restarting = isRestarting(rollout.status);
   const availableMax = (replicaSet: ReplicaSet): number =>
-    restarting ? livePods(snapshot, replicaSet).filter(({ available }) => available).length : Number.POSITIVE_INFINITY;
+    restarting ? countAvailable(snapshot, replicaSet) : Number.POSITIVE_INFINITY;
   const existing = replicaSets.map((replicaSet) => revisionOf(replicaSet, availableMax(replicaSet)));
   const { hash } = identity;
   const current = existing.find(({ replicaSet }) => replicaSet === identity.replicaSet) ?? {

@@ -1,4 +1,4 @@
-import type { PodMetadata } from "../../resources/common.ts";
+import { type PodMetadata, PROGRESS_DEADLINE_SECONDS_DEFAULT } from "../../resources/common.ts";
 import type { LabelSelector } from "../../resources/kubernetes.ts";
 import type { BlueGreenStrategy, CanaryStrategy, RolloutSpec } from "../../resources/rollout.ts";
 import type { CanaryStep } from "../../resources/steps.ts";
@@ -66,7 +66,7 @@ export function settingsOf(spec: RolloutSpec, selector: LabelSelector): Settings
     totalWeight: canary?.trafficRouting?.maxTrafficWeight ?? 100,
     minReadySeconds: spec.minReadySeconds ?? 0,
     historyLimit: spec.revisionHistoryLimit ?? 10,
-    progressDeadlineMs: (spec.progressDeadlineSeconds ?? 600) * 1000,
+    progressDeadlineMs: (spec.progressDeadlineSeconds ?? PROGRESS_DEADLINE_SECONDS_DEFAULT) * 1000,
     restartAtMs: parseTime(spec.restartAt),
     ...delaysOf(spec.strategy),
     scaleDownRevisionLimit: shared?.scaleDownDelayRevisionLimit ?? Number.POSITIVE_INFINITY,

@@ -1,9 +1,9 @@
 import { type Action, targetOf } from "../../actions/action.ts";
 import { condition } from "../../resources/common.ts";
+import { withClaims } from "../../resources/conditions.ts";
 import { formatProblems, type Problem } from "../../resources/problem.ts";
 import type { Rollout, RolloutStatus } from "../../resources/rollout.ts";
 import { isRecord, sameJson } from "../../support/json.ts";
-import { withClaims } from "./conditions.ts";
 
 /** A condition's message may hold 32 KiB; a person reads less. `explain` lists every problem. */
 const MESSAGE_LENGTH_MAX = 4000;

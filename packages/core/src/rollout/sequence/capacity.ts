@@ -1,9 +1,8 @@
 // The writes to ReplicaSets: making and describing them, adding pods, setting deadlines, and removing pods.
-import { type ActionEvent, type PatchOperation, type Target, targetOf } from "../../actions/action.ts";
+import { type ActionEvent, type PatchOperation, replicaSetTarget, targetOf } from "../../actions/action.ts";
 import { adopt, annotationPatch, patchOf } from "../../actions/edit.ts";
 import { ANNOTATIONS } from "../../resources/keys.ts";
 import { controllerOf } from "../../resources/kinds.ts";
-import type { ReplicaSet } from "../../resources/kubernetes.ts";
 import { formatTime } from "../../support/time.ts";
 import { fateOf } from "../decide/target.ts";
 import { annotationOf, type Revision } from "../observe/revisions.ts";
@@ -11,11 +10,6 @@ import { describe, mayNeedDescribing, newReplicaSet } from "../revision/replica-
 import { deadlineOf, wantedSize } from "./deadlines.ts";
 import type { Plan } from "./plan.ts";
 import { sizeCeiling, sizeFloor } from "./safety.ts";
-
-function seen(replicaSet: ReplicaSet): { target: Target; seenDeadline?: string } {
-  const seenDeadline = replicaSet.metadata.annotations?.[ANNOTATIONS.scaleDownDeadline];
-  return { target: targetOf(replicaSet), ...(seenDeadline !== undefined && { seenDeadline }) };
-}
 
 function roleOf({ view, target }: Plan, revision: Revision): string {
   if (revision === target.stable) return "the stable revision";
@@ -42,7 +36,9 @@ function scale(plan: Plan, revision: Revision, replicas: number): void {
   });
   const reason = `${roleOf(plan, revision)} needs ${wanted || "no"} pod${wanted === 1 ? "" : "s"}${replicas === wanted ? "" : `, but can only go to ${replicas} for now`}`;
   const events = [scalingEvent(plan, revision, replicas)];
-  if (plan.add({ type: "ScaleReplicaSet", reason, ...seen(replicaSet), from: size, replicas, patch, events })) {
+  if (
+    plan.add({ type: "ScaleReplicaSet", reason, ...replicaSetTarget(replicaSet), from: size, replicas, patch, events })
+  ) {
     plan.sizes.set(revision, replicas);
   }
 }
@@ -103,7 +99,7 @@ export function describeReplicaSets(plan: Plan): void {
     const reason = adopting
       ? "it has no owner and matches the selector"
       : `it is ${roleOf(plan, revision)}, number ${revision === view.current ? view.currentNumber : revision.number}`;
-    plan.add({ type: "UpdateReplicaSet", reason, ...seen(replicaSet), patch: [...stillOrphan, ...edits] });
+    plan.add({ type: "UpdateReplicaSet", reason, ...replicaSetTarget(replicaSet), patch: [...stillOrphan, ...edits] });
   }
 }
 
@@ -116,7 +112,7 @@ export function withdrawDeadlines(plan: Plan): void {
     if (deadline?.state === "due" || (deadline?.state === "draining" && Number.isFinite(deadline.untilMs))) continue;
     const reason = deadline?.state === "still-serving" ? "traffic reaches it again" : "it is no longer on its way out";
     const patch = annotationPatch(revision.replicaSet, { [ANNOTATIONS.scaleDownDeadline]: undefined });
-    plan.add({ type: "ClearScaleDownDeadline", reason, ...seen(revision.replicaSet), patch });
+    plan.add({ type: "ClearScaleDownDeadline", reason, ...replicaSetTarget(revision.replicaSet), patch });
   }
 }
 
@@ -142,7 +138,7 @@ export function startDeadlines(plan: Plan): void {
     if (revision.deadlineMs !== undefined) continue;
     const patch = annotationPatch(revision.replicaSet, { [ANNOTATIONS.scaleDownDeadline]: until });
     const reason = `nothing routes to it any more, so it goes at ${until}`;
-    plan.add({ type: "SetScaleDownDeadline", reason, ...seen(revision.replicaSet), patch });
+    plan.add({ type: "SetScaleDownDeadline", reason, ...replicaSetTarget(revision.replicaSet), patch });
   }
 }
 

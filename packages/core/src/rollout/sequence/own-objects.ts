@@ -40,7 +40,7 @@ export function annotateRollout(plan: Plan): void {
 /** Only the first revision takes over from the Deployment. What a person does with it afterwards is theirs. */
 export function scaleWorkloadDown(plan: Plan): void {
   const { workload, rollout, status, currentNumber, settings } = plan.view;
-  const mode = rollout.spec.workloadRef?.scaleDown ?? "never";
+  const mode = rollout.spec.workloadRef?.scaleDown || "never";
   if (workload?.kind !== KINDS.deployment.kind || mode === "never" || currentNumber !== 1) return;
   const healthy = status.phase === "Healthy" && plan.actions.length === 0;
   if (!healthy && mode === "onsuccess") return;

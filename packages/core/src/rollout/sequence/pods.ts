@@ -27,13 +27,13 @@ export function evictForRestart(plan: Plan): void {
     plan.wait({ on: "time", message: "a restart is scheduled", until: formatTime(restart.atMs) });
   if (restart.state === "evicting")
     plan.wait({ on: "pods", message: `${restart.oldPods.length} pods are still to be restarted` });
-  if (!isRestarting(view.status)) return;
-  waitForMinReady(plan);
+  if (restart.state === "evicting" || isRestarting(view.status)) waitForMinReady(plan);
+  if (restart.state !== "evicting" || !isRestarting(view.status)) return;
   // A restart can wait, and whatever else this pass does may rely on the very pods that it would evict.
   const changing = plan.actions.some(
     (action) => isWrite(action) && action.type !== "UpdateStatus" && action.type !== "EvictPod",
   );
-  if (changing || restart.state !== "evicting") return;
+  if (changing) return;
 
   for (const { pod, available, availableAtMs, revision } of restart.oldPods) {
     // An unready pod costs nothing. One that is about to be available, or may be so already, is left until it surely is.

@@ -1,0 +1,116 @@
+import { judgeRest } from "../invariants/judge.ts";
+import type { View } from "../view/view.ts";
+import { nextDueMs, play } from "../world/clock.ts";
+import { fork, presentView, type Session, type Setup, type World } from "../world/world.ts";
+import { Graph } from "./graph.ts";
+import { Keys } from "./key.ts";
+import { isBehind, isBusy, type Move, ordinaryMoves, type Position } from "./moves.ts";
+
+export interface Bounds {
+  /** The search stops at this many states, and then is no pass. */
+  readonly statesMax: number;
+  /** Whether a person takes the update further here, where one could. Default: always. */
+  readonly approves?: (view: View) => boolean;
+  /** A path is not followed past a state for which this holds. */
+  readonly endsAt?: (view: View) => boolean;
+  /** Called every thousand states. */
+  readonly onProgress?: (states: number) => void;
+}
+
+interface Node extends Position {
+  readonly state: number;
+}
+
+export type Stop = { readonly kind: "out-of-budget" } | { readonly kind: "violated"; readonly path: readonly Move[] };
+
+/** A search in layers, each with one more disturbance than the last. */
+export class Search {
+  readonly graph = new Graph();
+  transitions = 0;
+  private readonly keys = new Keys();
+  private violated = false;
+  /** The first state of the last layer. */
+  private layerStart = -1;
+
+  constructor(
+    private readonly setup: Setup,
+    private readonly root: Position,
+    private readonly bounds: Bounds,
+  ) {}
+
+  /**
+   * Finds, breadth first, the states that `movesOf` and what follows by itself lead to from the last layer. A state is
+   * met first on a path with the fewest disturbances, so none is expanded twice.
+   */
+  addLayer(movesOf: (seed: Position) => Move[]): Stop | undefined {
+    const seeds = this.lastLayer(this.layerStart, this.graph.children());
+    this.layerStart = this.graph.size;
+    let frontier: Node[] = [];
+    for (let level = seeds.next(); !level.done || frontier.length > 0; level = seeds.next()) {
+      const found: Node[] = [];
+      for (const node of frontier) {
+        for (const move of ordinaryMoves(node, this.bounds.approves)) {
+          // A person who keeps approving is no livelock.
+          const stop = this.step(node, move, !move.some((event) => "promote" in event), found);
+          if (stop) return stop;
+        }
+      }
+      for (const seed of level.done ? [] : level.value) {
+        for (const move of movesOf(seed)) {
+          const stop = this.step(seed, move, false, found);
+          if (stop) return stop;
+        }
+      }
+      frontier = found;
+    }
+    return undefined;
+  }
+
+  /** Its states depth by depth. They are played again and not kept, as a world takes many times a state's memory. */
+  private *lastLayer(start: number, children: ReadonlyMap<number, readonly number[]>): Generator<Node[], void> {
+    for (let level: Node[] = [{ ...this.root, state: -1 }]; level.length > 0; ) {
+      yield level.filter(({ state }) => state >= start);
+      level = level
+        .flatMap((node) =>
+          (children.get(node.state) ?? []).map((state) => ({ state, ...this.after(node, this.graph.moveTo(state)) })),
+        )
+        .filter(({ view }) => !this.bounds.endsAt?.(view));
+    }
+  }
+
+  private after({ world: from, images }: Position, move: Move): Position {
+    const session = this.sessionOf(fork(from));
+    for (const event of move) play(session, event);
+    return { world: session.world, view: presentView(session), images };
+  }
+
+  /** Makes a move, and adds the state that it leads to to `found` if it is new. */
+  private step(from: Node, move: Move, byItself: boolean, found: Node[]): Stop | undefined {
+    const { graph, bounds } = this;
+    const { world, view, images } = this.after(from, move);
+    this.transitions += 1;
+    const key = this.keys.of(world, view);
+    let state = graph.find(key);
+    if (state === undefined && !this.violated) {
+      if (graph.size >= bounds.statesMax) return { kind: "out-of-budget" };
+      state = graph.add(key, from.state, move);
+      if (!bounds.endsAt?.(view)) found.push({ state, world, view, images });
+      if (graph.size % 1000 === 0) bounds.onProgress?.(graph.size);
+      // Pods that are still starting may never get there, so this is a resting place too.
+      if (!isBusy(world) && !isBehind(world) && nextDueMs(world) === Infinity) judgeRest(this.sessionOf(fork(world)));
+    }
+    if (this.violated) return { kind: "violated", path: [...graph.pathTo(from.state), move] };
+    // An endless analysis comes back to the same state with each measurement, and that is no livelock.
+    const [was, is] = [from.world.history, world.history];
+    const measured = is.written !== was.written && is.changes === was.changes;
+    if (byItself && !measured && state !== undefined) graph.link(from.state, state);
+    return undefined;
+  }
+
+  private sessionOf(world: World): Session {
+    const violate = (): void => {
+      this.violated = true;
+    };
+    return { world, setup: this.setup, report: () => {}, violate };
+  }
+}

@@ -1,6 +1,7 @@
 import { lastingRefusals } from "../actions/refused.ts";
 import { isFinal } from "../analysis/assess.ts";
 import type { ClusterSnapshot, Refusal } from "../cluster/snapshot.ts";
+import { PROGRESS_DEADLINE_SECONDS_DEFAULT } from "../resources/common.ts";
 import { type Experiment, type ExperimentStatus, experimentStatus } from "../resources/experiment.ts";
 import { ANNOTATIONS } from "../resources/keys.ts";
 import { KINDS } from "../resources/kinds.ts";
@@ -11,7 +12,7 @@ import { checkerOf } from "../validation/index.ts";
 import { type ObservedArm, observeArms } from "./arms.ts";
 import { type Holder, holderOf } from "./holder.ts";
 import { replicaSetNameOf } from "./objects.ts";
-import { PROGRESS_DEADLINE_SECONDS_DEFAULT, readExperiment } from "./read.ts";
+import { readExperiment } from "./read.ts";
 
 const checkStatus = checkerOf(experimentStatus);
 

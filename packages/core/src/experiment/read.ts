@@ -1,3 +1,4 @@
+import { PROGRESS_DEADLINE_SECONDS_DEFAULT } from "../resources/common.ts";
 import { type Experiment, type ExperimentSpec, experimentSpec } from "../resources/experiment.ts";
 import type { KubeObject } from "../resources/kubernetes.ts";
 import type { Problem } from "../resources/problem.ts";
@@ -6,8 +7,6 @@ import { checkerOf, selectorProblems, withoutNulls } from "../validation/index.t
 import { isServiceName, serviceNameOf } from "./objects.ts";
 
 const checkSpec = checkerOf(experimentSpec);
-
-export const PROGRESS_DEADLINE_SECONDS_DEFAULT = 600;
 
 const NAME_PART = /^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$/;
 

@@ -3,41 +3,27 @@ import { type ActionEvent, targetOf, type WriteAction } from "../actions/action.
 import { describeRefusal } from "../actions/refused.ts";
 import { isFinal } from "../analysis/assess.ts";
 import type { Condition } from "../resources/common.ts";
+import { type Claim, withClaims } from "../resources/conditions.ts";
 import type { ExperimentStatus } from "../resources/experiment.ts";
 import { formatProblems } from "../resources/problem.ts";
 import { sameJson } from "../support/json.ts";
-import { formatTime } from "../support/time.ts";
 import type { Assessment } from "./assess.ts";
 import type { ExperimentState } from "./classify.ts";
 import type { ExperimentView } from "./observe.ts";
 import { countersDiffer } from "./templates.ts";
 
-type Claim = Pick<Condition, "status" | "reason" | "message">;
-
-/** Sets or removes a condition. Its times move only when it changes, or when `touched`. */
-function withCondition(
-  conditions: readonly Condition[],
-  type: string,
-  claim: Claim | undefined,
-  now: string,
-  touched = false,
-): Condition[] {
-  const previous = conditions.find((condition) => condition.type === type);
-  if (!claim) return conditions.filter((condition) => condition !== previous);
-  if (previous && !touched && sameJson(previous, { ...previous, ...claim })) return [...conditions];
-  const lastTransitionTime = previous?.status === claim.status ? previous.lastTransitionTime : now;
-  const next = { type, ...claim, lastUpdateTime: now, lastTransitionTime };
-  return previous ? conditions.map((condition) => (condition === previous ? next : condition)) : [...conditions, next];
-}
-
-function progressOf({ experiment }: ExperimentView, { phase }: ExperimentStatus): Claim | undefined {
+function progressOf(view: ExperimentView, { phase, templateStatuses = [] }: ExperimentStatus): Claim | undefined {
   const claim = (status: string, reason: string, predicate: string): Claim => ({
+    type: "Progressing",
     status,
     reason,
-    message: `Experiment "${experiment.metadata.name}" ${predicate}.`,
+    message: `Experiment "${view.experiment.metadata.name}" ${predicate}.`,
   });
   if (phase === undefined) return undefined;
-  if (phase === "Pending") return claim("True", "ReplicaSetUpdated", "is progressing");
+  if (phase === "Pending") {
+    const refresh = templateStatuses.some((next, index) => countersDiffer(view.status.templateStatuses?.[index], next));
+    return { ...claim("True", "ReplicaSetUpdated", "is progressing"), refresh };
+  }
   if (phase === "Running") return claim("True", "NewReplicaSetAvailable", "is running");
   if (phase === "Successful") return claim("False", "ExperimentCompleted", "has successfully ran and completed");
   return claim("False", `Experiment${phase}`, `has ended as ${phase}`);
@@ -52,15 +38,15 @@ function obstaclesOf({ waitingFor }: ExperimentState): string {
 }
 
 function conditionsOf(view: ExperimentView, next: ExperimentStatus): Condition[] {
-  const now = formatTime(view.snapshot.nowMs);
-  const holds = (reason: string, message: string) => (message ? { status: "True", reason, message } : undefined);
-  const progressed =
-    next.phase === "Pending" &&
-    next.templateStatuses?.some((template, index) => countersDiffer(view.status.templateStatuses?.[index], template));
-  let conditions = withCondition(view.status.conditions ?? [], "Progressing", progressOf(view, next), now, progressed);
-  conditions = withCondition(conditions, "InvalidSpec", holds("InvalidSpec", formatProblems(view.problems)), now);
-  const refused = view.refusals.map(describeRefusal).join("\n");
-  return withCondition(conditions, "ReplicaFailure", holds("WriteRefused", refused), now);
+  const holds = (type: string, reason: string, message: string): Claim | undefined =>
+    message ? { type, status: "True", reason, message } : undefined;
+  const claims = [
+    progressOf(view, next),
+    holds("InvalidSpec", "InvalidSpec", formatProblems(view.problems)),
+    holds("ReplicaFailure", "WriteRefused", view.refusals.map(describeRefusal).join("\n")),
+  ].filter((claim) => claim !== undefined);
+  const withdrawn = ["Progressing", "InvalidSpec", "ReplicaFailure"];
+  return withClaims(view.status.conditions ?? [], claims, { withdrawn, nowMs: view.snapshot.nowMs });
 }
 
 function headline(

@@ -1,4 +1,4 @@
 export { withPodDefaults } from "./pod-defaults.ts";
 export { podHashOf, shortHash } from "./short-hash.ts";
-export { type StepHashes, stepHashes } from "./step-hash.ts";
+export { stepHashes } from "./step-hash.ts";
 export { digestOf, templateDigest } from "./template-digest.ts";

@@ -4,7 +4,7 @@ import type { CanaryStep } from "../resources/steps.ts";
 import { always, type Encoder, listOf, mapOf, omitEmpty, omitted, pointer, requiredListOf, struct } from "./go-json.ts";
 import { shortHash } from "./short-hash.ts";
 
-export interface StepHashes {
+interface StepHashes {
   /** The one to write: Argo's from v1.9. */
   readonly current: string;
   /** Each hash that stands for these steps: `current`, and Argo's up to v1.8 where that differs. */

@@ -6,11 +6,12 @@ import { notFound, type Problem } from "../resources/problem.ts";
 import type { TrafficRouting } from "../resources/traffic-routing.ts";
 import type { Router, RouterContext, RouterSettings, RouterState } from "./router.ts";
 import { claimFields, claimsOn, ourClaim } from "./shared/claim.ts";
-import { at, createWith, type Field, type Path, recordAt, refTo, setFields, textAt } from "./shared/fields.ts";
-import { canaryName } from "./shared/names.ts";
+import { at, type Path, recordAt, textAt } from "./shared/fields.ts";
+import { canaryName, servedRef } from "./shared/names.ts";
 import { describe, invalid, together } from "./shared/problems.ts";
 import { bothServices, distinct, TOTAL_PATH } from "./shared/settings.ts";
 import { rescale, weightOr } from "./shared/split.ts";
+import { createWith, type Field, setFields } from "./shared/writes.ts";
 
 type Config = NonNullable<TrafficRouting["ambassador"]>;
 type Context = RouterContext<Config>;
@@ -29,8 +30,8 @@ interface Pair {
 function pairsOf(context: Context): readonly Pair[] {
   const pairs = context.config.mappings.map((name, index) => ({
     path: [...context.path, "mappings", index],
-    base: refTo(context, MAPPING, name),
-    canary: refTo(context, MAPPING, canaryName(name)),
+    base: servedRef(context, MAPPING, name),
+    canary: servedRef(context, MAPPING, canaryName(name)),
   }));
   return distinct(pairs, ({ canary }) => canary.name);
 }

@@ -5,19 +5,10 @@ import type { KubeObject } from "../resources/kubernetes.ts";
 import { notFound, type Problem } from "../resources/problem.ts";
 import type { TrafficRouting } from "../resources/traffic-routing.ts";
 import type { Router, RouterContext, RouterSettings } from "./router.ts";
-import {
-  annotation,
-  at,
-  ensureOwned,
-  type Field,
-  itemsAt,
-  type Json,
-  listAt,
-  recordAt,
-  refTo,
-} from "./shared/fields.ts";
+import { annotation, at, itemsAt, type Json, listAt, recordAt } from "./shared/fields.ts";
 import { INGRESS_CLASS_ANNOTATION } from "./shared/ingress.ts";
 import { type HeaderRoute, headerRoutesIn, MATCH_KINDS, prefixPattern } from "./shared/managed.ts";
+import { servedRef } from "./shared/names.ts";
 import { describe, invalid, ownedByStranger, together } from "./shared/problems.ts";
 import { bothServices } from "./shared/settings.ts";
 import { byService, destinationOf } from "./shared/split.ts";
@@ -29,6 +20,7 @@ import {
   weighWeighted,
   withDroppedSplits,
 } from "./shared/weighted.ts";
+import { ensureOwned, type Field } from "./shared/writes.ts";
 
 type Config = NonNullable<TrafficRouting["apisix"]>;
 type Context = RouterContext<Config>;
@@ -40,7 +32,7 @@ function routeOf({ config }: RouterSettings<Config>): NonNullable<Config["route"
 }
 
 function refNamed(context: Context, name: string): ObjectRef {
-  return refTo(context, APISIX_ROUTE, name);
+  return servedRef(context, APISIX_ROUTE, name);
 }
 
 function validate(settings: RouterSettings<Config>): Problem[] {

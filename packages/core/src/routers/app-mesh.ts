@@ -6,7 +6,8 @@ import type { KubeObject } from "../resources/kubernetes.ts";
 import { notFound, type Problem } from "../resources/problem.ts";
 import type { TrafficRouting } from "../resources/traffic-routing.ts";
 import type { InternalRouter, RouterContext, RouterSettings, RouterState, Subsets } from "./router.ts";
-import { annotation, itemsAt, type Path, recordAt, refTo, setFields, textAt } from "./shared/fields.ts";
+import { annotation, itemsAt, type Path, recordAt, textAt } from "./shared/fields.ts";
+import { servedRef } from "./shared/names.ts";
 import { describe, invalid, managedByStranger, together } from "./shared/problems.ts";
 import { bothServices, totalAtMost } from "./shared/settings.ts";
 import { type Dialect, lackedSides, SIDES, weightOr } from "./shared/split.ts";
@@ -18,6 +19,7 @@ import {
   weighWeighted,
   withDroppedSplits,
 } from "./shared/weighted.ts";
+import { setFields } from "./shared/writes.ts";
 
 type Config = NonNullable<TrafficRouting["appMesh"]>;
 type Context = RouterContext<Config>;
@@ -41,17 +43,19 @@ function nodeName({ config }: RouterSettings<Config>, side: Side): string {
 }
 
 function nodeRef(context: Context, side: Side): ObjectRef {
-  return refTo(context, MESH_NODE, nodeName(context, side));
+  return servedRef(context, MESH_NODE, nodeName(context, side));
 }
 
 function serviceRef(context: Context): ObjectRef {
-  return refTo(context, MESH_SERVICE, context.config.virtualService?.name ?? "");
+  return servedRef(context, MESH_SERVICE, context.config.virtualService?.name ?? "");
 }
 
 function routerRef(context: Context): ObjectRef | undefined {
   const service = find(context.snapshot, serviceRef(context));
   const ref = recordAt(service, "spec", "provider", "virtualRouter", "virtualRouterRef");
-  return textAt(ref, "name") ? refTo(context, MESH_ROUTER, textAt(ref, "name"), textAt(ref, "namespace")) : undefined;
+  return textAt(ref, "name")
+    ? servedRef(context, MESH_ROUTER, textAt(ref, "name"), textAt(ref, "namespace"))
+    : undefined;
 }
 
 function validate(settings: RouterSettings<Config>): Problem[] {

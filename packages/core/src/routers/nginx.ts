@@ -5,18 +5,7 @@ import { notFound, type Problem } from "../resources/problem.ts";
 import type { TrafficRouting } from "../resources/traffic-routing.ts";
 import type { InternalRouter, RouterContext, RouterSettings, Weights } from "./router.ts";
 import { claimFields } from "./shared/claim.ts";
-import {
-  annotation,
-  at,
-  ensureOwned,
-  type Field,
-  type Json,
-  listAt,
-  type Path,
-  recordAt,
-  refTo,
-  textAt,
-} from "./shared/fields.ts";
+import { annotation, at, type Json, listAt, type Path, recordAt, textAt } from "./shared/fields.ts";
 import {
   backendOf,
   INGRESS,
@@ -26,10 +15,11 @@ import {
   pathsOf,
   rulesOf,
 } from "./shared/ingress.ts";
-import { canaryName } from "./shared/names.ts";
+import { canaryName, servedRef } from "./shared/names.ts";
 import { invalid, ownedByStranger, together } from "./shared/problems.ts";
 import { bothServices, distinct, listed, oneSpelling } from "./shared/settings.ts";
 import { allToStable, rescale, weightOr } from "./shared/split.ts";
+import { ensureOwned, type Field } from "./shared/writes.ts";
 
 type Config = NonNullable<TrafficRouting["nginx"]>;
 type Context = RouterContext<Config>;
@@ -46,8 +36,8 @@ interface Pair {
 function pairsOf(context: Context): readonly Pair[] {
   const pairs = listed<string>(context, "stableIngress", "stableIngresses").map(({ value, path }) => ({
     path,
-    stable: refTo(context, INGRESS, value),
-    canary: refTo(context, INGRESS, canaryName(`${context.rollout.metadata.name}-${value}`)),
+    stable: servedRef(context, INGRESS, value),
+    canary: servedRef(context, INGRESS, canaryName(`${context.rollout.metadata.name}-${value}`)),
   }));
   return distinct(pairs, ({ canary }) => canary.name);
 }

@@ -3,10 +3,12 @@ import type { Kind, ObjectRef } from "../resources/kinds.ts";
 import type { TrafficRouting } from "../resources/traffic-routing.ts";
 import type { InternalRouter, RouterContext } from "./router.ts";
 import { claimWeights } from "./shared/claim.ts";
-import { ensureOwned, itemsAt, refTo, textAt } from "./shared/fields.ts";
+import { itemsAt, textAt } from "./shared/fields.ts";
+import { servedRef } from "./shared/names.ts";
 import { ownedByStranger } from "./shared/problems.ts";
 import { bothServices } from "./shared/settings.ts";
 import { allToStable, byService, inOrder, readSplit, weightOr } from "./shared/split.ts";
+import { ensureOwned } from "./shared/writes.ts";
 
 type Config = NonNullable<TrafficRouting["smi"]>;
 type Context = RouterContext<Config>;
@@ -27,7 +29,7 @@ function parseWeight(weight: unknown): number {
 }
 
 function splitRef(context: Context): ObjectRef {
-  return refTo(context, TRAFFIC_SPLIT, context.config.trafficSplitName || context.rollout.metadata.name);
+  return servedRef(context, TRAFFIC_SPLIT, context.config.trafficSplitName || context.rollout.metadata.name);
 }
 
 /** Creates and owns one TrafficSplit. */

@@ -4,7 +4,8 @@ import type { KubeObject } from "../resources/kubernetes.ts";
 import { notFound } from "../resources/problem.ts";
 import type { TrafficRouting } from "../resources/traffic-routing.ts";
 import type { Router, RouterContext } from "./router.ts";
-import { itemsAt, refTo } from "./shared/fields.ts";
+import { itemsAt } from "./shared/fields.ts";
+import { servedRef } from "./shared/names.ts";
 import { describe, invalid, together } from "./shared/problems.ts";
 import { bothServices } from "./shared/settings.ts";
 import { byService } from "./shared/split.ts";
@@ -23,7 +24,7 @@ const FIELD = "weightedTraefikServiceName";
 const SERVICES = ["spec", "weighted", "services"];
 
 function refIn(context: Context, kind: Kind): ObjectRef {
-  return refTo(context, kind, context.config[FIELD]);
+  return servedRef(context, kind, context.config[FIELD]);
 }
 
 function weighted(context: Context, object: KubeObject): Weighted {

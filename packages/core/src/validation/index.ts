@@ -1,11 +1,5 @@
+export { DNS_SUBDOMAIN, labelFault } from "./labels.ts";
 export { withoutNulls } from "./nulls.ts";
 export { checkerOf, schemaProblems } from "./schema.ts";
-export {
-  DNS_SUBDOMAIN,
-  formatSelector,
-  isLabelKey,
-  labelFault,
-  selectorMatches,
-  selectorProblems,
-} from "./selector.ts";
-export { type SuppliedPlugins, specProblems } from "./spec.ts";
+export { formatSelector, selectorMatches, selectorProblems } from "./selector.ts";
+export { specProblems } from "./spec.ts";

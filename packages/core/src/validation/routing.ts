@@ -37,7 +37,7 @@ export function checkRouting(
   for (const entry of entries) {
     const { name, path } = entry;
     const router = routerNamed(name, available);
-    if (hasOwnField(name) && path.length > ROUTING_PATH.length + 1) {
+    if (hasOwnField(name) && path.at(-2) === "plugins") {
       findings.report(path, `"${name}" is no plugin: move it to trafficRouting.${name}`);
     } else if (!router) {
       findings.report(

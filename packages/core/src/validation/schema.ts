@@ -2,8 +2,7 @@ import { z } from "zod";
 import { edited } from "../actions/edit.ts";
 import type { Problem } from "../resources/problem.ts";
 import { isRecord } from "../support/json.ts";
-
-type Path = Problem["path"];
+import type { Path } from "./findings.ts";
 
 /** What is left of a value once every part that the schema refused is taken out. */
 export type Salvaged<T> = T extends readonly (infer Item)[]

@@ -1,17 +1,9 @@
 import type { LabelSelector, Labels } from "../resources/kubernetes.ts";
 import type { Problem } from "../resources/problem.ts";
 import { compareText } from "../support/json.ts";
+import { labelFault } from "./labels.ts";
 
 type Expression = NonNullable<LabelSelector["matchExpressions"]>[number];
-
-const NAME = /^[a-z0-9]([-\w.]{0,61}[a-z0-9])?$/i;
-export const DNS_SUBDOMAIN = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/;
-const NAME_RULE = 'at most 63 letters, digits, "-", "_" and ".", starting and ending with a letter or digit';
-
-export function isLabelKey(key: string): boolean {
-  const slash = key.indexOf("/");
-  return (slash < 0 || (slash <= 253 && DNS_SUBDOMAIN.test(key.slice(0, slash)))) && NAME.test(key.slice(slash + 1));
-}
 
 function labelOf(labels: Labels | undefined, key: string): string | undefined {
   return labels && Object.hasOwn(labels, key) ? labels[key] : undefined;
@@ -46,12 +38,6 @@ export function formatSelector({ matchLabels = {}, matchExpressions = [] }: Labe
     .sort((a, b) => compareText(a.key, b.key))
     .map(({ text }) => text)
     .join(",");
-}
-
-export function labelFault(key: string, values: readonly string[]): string | undefined {
-  if (!isLabelKey(key)) return `"${key}" is no label key: write ${NAME_RULE}, after an optional domain and "/"`;
-  const bad = values.find((value) => value !== "" && !NAME.test(value));
-  return bad === undefined ? undefined : `"${bad}" is no label value: write ${NAME_RULE}`;
 }
 
 function operatorFault({ operator, values = [] }: Expression): string | undefined {

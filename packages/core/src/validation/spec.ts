@@ -1,3 +1,4 @@
+import { PROGRESS_DEADLINE_SECONDS_DEFAULT } from "../resources/common.ts";
 import { groupKind, WORKLOAD_KINDS } from "../resources/kinds.ts";
 import type { LabelSelector, Labels } from "../resources/kubernetes.ts";
 import type { Problem } from "../resources/problem.ts";
@@ -57,7 +58,10 @@ function checkBorrowedPods(findings: Findings, { workloadRef = {}, selector, tem
     findings.add(selectorSyntaxProblems(selector as LabelSelector, SELECTOR));
 }
 
-function checkTimes(findings: Findings, { progressDeadlineSeconds = 600, minReadySeconds = 0, restartAt }: Spec): void {
+function checkTimes(
+  findings: Findings,
+  { progressDeadlineSeconds = PROGRESS_DEADLINE_SECONDS_DEFAULT, minReadySeconds = 0, restartAt }: Spec,
+): void {
   if (progressDeadlineSeconds <= minReadySeconds) {
     const message = `write a number greater than minReadySeconds (${minReadySeconds}), not ${progressDeadlineSeconds}`;
     findings.report(["spec", "progressDeadlineSeconds"], message);

@@ -57,6 +57,8 @@ const asStored = (value) => freeze(JSON.parse(JSON.stringify(value)), true);
 export class Rig {
   objects;
   feedback = {};
+  /** Whose router is at work, where there are several Rollouts. */
+  rolloutName = "cart";
   /** Stands in for an API server's defaulting and pruning. */
   admit = (stored) => stored;
 
@@ -90,7 +92,7 @@ export class Rig {
   }
 
   get configured() {
-    const rollout = this.get("Rollout");
+    const rollout = this.get("Rollout", this.rolloutName);
     const services = { apiVersion: "v1", kind: "Service", namespace: "shop" };
     const needsOf = (snapshot) => [
       services,

@@ -1,27 +1,18 @@
 // The AWS Load Balancer Controller takes its routing as JSON in annotations of an Ingress.
 import type { KubeObject } from "../../resources/kubernetes.ts";
 import { compareText, sameJson } from "../../support/json.ts";
-import {
-  annotation,
-  at,
-  type Field,
-  itemsAt,
-  type Json,
-  jsonAnnotation,
-  listAt,
-  recordAt,
-  textAt,
-} from "../shared/fields.ts";
+import { annotation, at, itemsAt, type Json, jsonAnnotation, listAt, recordAt, textAt } from "../shared/fields.ts";
 import { backendOf, pathsOf, rulesOf } from "../shared/ingress.ts";
 import { weightOr } from "../shared/split.ts";
+import type { Field } from "../shared/writes.ts";
 
 /** Argo's record of which Rollout wrote which annotations. */
-export const OWNED_KEYS = "rollouts.argoproj.io/managed-alb-annotations";
+const OWNED_KEYS = "rollouts.argoproj.io/managed-alb-annotations";
 export const ACTIONS = "/actions.";
 export const CONDITIONS = "/conditions.";
 export const USE_ANNOTATION = "use-annotation";
 
-export type TargetGroup = { readonly service: string; readonly port: string; readonly weight: number };
+type TargetGroup = { readonly service: string; readonly port: string; readonly weight: number };
 
 export interface Forward {
   readonly groups: readonly TargetGroup[];

@@ -7,12 +7,14 @@ import type { TrafficRouting } from "../../resources/traffic-routing.ts";
 import type { ArmWeight, InternalRouter, RouterContext, RouterSettings, RouterState, Weights } from "../router.ts";
 import { armPort } from "../shared/arm-port.ts";
 import { armsOn, claimFields, claimWeights, routesOn } from "../shared/claim.ts";
-import { annotation, type Field, type Json, refTo, setFields } from "../shared/fields.ts";
+import { annotation, type Json } from "../shared/fields.ts";
 import { backendOf, INGRESS, lacksBackend, pathsOf, rulesOf } from "../shared/ingress.ts";
 import { type HeaderRoute, headerRoutesIn } from "../shared/managed.ts";
+import { servedRef } from "../shared/names.ts";
 import { describe, invalid, together } from "../shared/problems.ts";
 import { bothServices, distinct, type Listed, listed, oneSpelling, totalAtMost } from "../shared/settings.ts";
 import { allToStable, byService, inOrder, readSplit } from "../shared/split.ts";
+import { type Field, setFields } from "../shared/writes.ts";
 import {
   ACTIONS,
   CONDITIONS,
@@ -43,7 +45,7 @@ function keyOf({ config }: RouterSettings<Config>, type: string, name: string): 
 
 function refsOf(context: Context): readonly Listed<ObjectRef>[] {
   const names = distinct(listed<string>(context, "ingress", "ingresses"), ({ value }) => value);
-  return names.map(({ value, path }) => ({ value: refTo(context, INGRESS, value), path }));
+  return names.map(({ value, path }) => ({ value: servedRef(context, INGRESS, value), path }));
 }
 
 function ingressesOf(context: Context): KubeObject[] {

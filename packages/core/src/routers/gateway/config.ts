@@ -7,7 +7,8 @@ import type { Problem } from "../../resources/problem.ts";
 import { checkerOf } from "../../validation/schema.ts";
 import { selectorMatches, selectorSyntaxProblems } from "../../validation/selector.ts";
 import type { RouterContext, RouterSettings } from "../router.ts";
-import { type Path, refTo } from "../shared/fields.ts";
+import type { Path } from "../shared/fields.ts";
+import { servedRef } from "../shared/names.ts";
 import { bothServices, totalAtMost } from "../shared/settings.ts";
 
 const GROUP = "gateway.networking.k8s.io";
@@ -93,7 +94,7 @@ export function routesOf(context: Context): GatewayRoute[] {
     const byName = new Map<string, GatewayRoute>();
     const add = (name: string, headers: boolean, ...path: Path): void => {
       if (byName.get(name)?.takesHeaderRoutes) return;
-      const ref = refTo(context, kind, name, namespace);
+      const ref = servedRef(context, kind, name, namespace);
       const takesHeaderRoutes = hasHeaders && headers;
       const object = find(snapshot, ref);
       byName.set(name, {

@@ -3,10 +3,11 @@ import type { KubeObject } from "../../resources/kubernetes.ts";
 import { sameJson } from "../../support/json.ts";
 import type { RouterContext } from "../router.ts";
 import { claimFields, ourClaim, routesOn } from "../shared/claim.ts";
-import { itemsAt, type Json, listAt, recordAt, setFields, textAt } from "../shared/fields.ts";
+import { itemsAt, type Json, listAt, recordAt, textAt } from "../shared/fields.ts";
 import { type HeaderRoute, prefixPattern } from "../shared/managed.ts";
 import { destinationOf } from "../shared/split.ts";
 import type { Weighted } from "../shared/weighted.ts";
+import { setFields } from "../shared/writes.ts";
 
 /** Says which header route a rule serves, if any. A weighted rule never does, whatever its name. */
 export function headerRouteFinder(context: RouterContext, object: KubeObject): (rule: Json) => string | undefined {

@@ -2,12 +2,14 @@ import type { KubeObject } from "../../resources/kubernetes.ts";
 import { notFound } from "../../resources/problem.ts";
 import type { Router, RouterState } from "../router.ts";
 import { armPort } from "../shared/arm-port.ts";
-import { armsOn } from "../shared/claim.ts";
-import { type Field, itemsAt, refTo } from "../shared/fields.ts";
+import { armsOn, routesOn } from "../shared/claim.ts";
+import { itemsAt } from "../shared/fields.ts";
 import { headerRoutesIn, MATCH_KINDS, nowhereToRoute } from "../shared/managed.ts";
+import { servedRef } from "../shared/names.ts";
 import { describe, invalid, together } from "../shared/problems.ts";
 import { byService, type Dialect, lackedSides } from "../shared/split.ts";
 import { readWeighted, type Weighted, weighWeighted } from "../shared/weighted.ts";
+import type { Field } from "../shared/writes.ts";
 import { type Config, type Context, type GatewayRoute, routesOf, selectorsOf, validate } from "./config.ts";
 import { headerRouteFinder, setHeaderRoutes } from "./header-routes.ts";
 
@@ -48,7 +50,7 @@ function read(context: Context): RouterState {
     path: [...context.path, field],
     message: `no ${kind.kind} has the selected labels: label one, or correct this`,
     // Any name would do.
-    missing: refTo(context, kind, context.rollout.metadata.name, config.namespace),
+    missing: servedRef(context, kind, context.rollout.metadata.name, config.namespace),
   }));
   return invalid(...problems);
 }
@@ -90,6 +92,7 @@ export const gatewayApi: Router<Config> = {
       const { object, config, takesHeaderRoutes } = route;
       if (!object) return [];
       const wanted = takesHeaderRoutes ? headerRoutesIn(routes) : [];
+      if (wanted.length === 0 && routesOn(context, object).length === 0) return [];
       return setHeaderRoutes({ ...context, config }, weighted(context, route, object), wanted);
     }),
 };

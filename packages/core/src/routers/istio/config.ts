@@ -2,7 +2,7 @@ import { type Kind, keyOf, namespaceOf, type ObjectRef } from "../../resources/k
 import type { KubeObject } from "../../resources/kubernetes.ts";
 import type { TrafficRouting } from "../../resources/traffic-routing.ts";
 import type { RouterContext, RouterSettings } from "../router.ts";
-import { refTo } from "../shared/fields.ts";
+import { servedRef } from "../shared/names.ts";
 import { distinct, type Listed, listed } from "../shared/settings.ts";
 
 export type Config = NonNullable<TrafficRouting["istio"]>;
@@ -18,7 +18,7 @@ export function selectionsOf(settings: RouterSettings<Config>): Listed<RouteSele
 
 function refOfSelection(context: Context, selection: RouteSelection): ObjectRef {
   const [name = "", namespace] = selection.name.split(".");
-  return refTo(context, VIRTUAL_SERVICE, name, namespace);
+  return servedRef(context, VIRTUAL_SERVICE, name, namespace);
 }
 
 /** Each VirtualService once, although several entries may select routes in it. */
@@ -39,5 +39,5 @@ export function selectionsIn(context: Context, object: KubeObject): Listed<Route
 
 export function ruleRefOf(context: Context): ObjectRef | undefined {
   const config = context.config.destinationRule;
-  return config && refTo(context, DESTINATION_RULE, config.name);
+  return config && servedRef(context, DESTINATION_RULE, config.name);
 }

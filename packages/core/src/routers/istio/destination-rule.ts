@@ -4,9 +4,10 @@ import type { KubeObject } from "../../resources/kubernetes.ts";
 import type { Problem } from "../../resources/problem.ts";
 import type { ArmWeight, Subsets } from "../router.ts";
 import { armsOn, claimFields } from "../shared/claim.ts";
-import { annotation, type Field, itemsAt, type Json, recordAt, setFields, textAt } from "../shared/fields.ts";
+import { annotation, itemsAt, type Json, recordAt, textAt } from "../shared/fields.ts";
 import { describe, managedByStranger } from "../shared/problems.ts";
 import { SIDES } from "../shared/split.ts";
+import { type Field, setFields } from "../shared/writes.ts";
 import type { Context } from "./config.ts";
 import { routesToSubset } from "./virtual-service.ts";
 

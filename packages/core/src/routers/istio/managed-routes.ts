@@ -2,10 +2,11 @@ import type { Edit } from "../../actions/edit.ts";
 import type { KubeObject } from "../../resources/kubernetes.ts";
 import type { ManagedRoute } from "../router.ts";
 import { claimFields, routesOn } from "../shared/claim.ts";
-import { itemsAt, type Json, recordAt, setFields, textAt } from "../shared/fields.ts";
+import { itemsAt, type Json, recordAt, textAt } from "../shared/fields.ts";
 import { type HeaderRoute, type MirrorRoute, tidyMatch } from "../shared/managed.ts";
 import { destinationOf, type Split } from "../shared/split.ts";
 import type { Weighted } from "../shared/weighted.ts";
+import { setFields } from "../shared/writes.ts";
 import type { Context } from "./config.ts";
 import { weightedRoutesOf } from "./virtual-service.ts";
 

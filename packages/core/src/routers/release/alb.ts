@@ -1,5 +1,5 @@
 import type { Edit } from "../../actions/edit.ts";
-import { isKind, namespaceOf } from "../../resources/kinds.ts";
+import { isKind, KINDS, namespaceOf, refTo } from "../../resources/kinds.ts";
 import type { KubeObject } from "../../resources/kubernetes.ts";
 import {
   ACTIONS,
@@ -13,9 +13,10 @@ import {
   readForward,
 } from "../alb/annotations.ts";
 import { alb } from "../alb/index.ts";
-import { annotation, type Field, setFields } from "../shared/fields.ts";
+import { annotation } from "../shared/fields.ts";
 import { INGRESS } from "../shared/ingress.ts";
-import { canTakeAll, type Hold, rolloutRef, serviceRef } from "./hold.ts";
+import { type Field, setFields } from "../shared/writes.ts";
+import { canTakeAll, type Hold } from "./hold.ts";
 
 const LEGACY_OWNED_KEYS = "rollouts.argoproj.io/managed-alb-actions";
 
@@ -62,12 +63,12 @@ export function albHolds(object: KubeObject): Hold[] {
   if (!isKind(object, INGRESS)) return [];
   const namespace = namespaceOf(object);
   return ownersOf(object).map((owner) => ({
-    rollout: rolloutRef(namespace, owner),
+    rollout: refTo(KINDS.rollout, namespace, owner),
     router: alb.name,
     needs: ownedKeys(object, owner)
       .flatMap((key) => nameIn(key, ACTIONS) ?? [])
-      .map((name) => serviceRef(namespace, name)),
+      .map((name) => refTo(KINDS.service, namespace, name)),
     undo: (snapshot, rollout) =>
-      giveBack(object, owner, (name) => canTakeAll(snapshot, serviceRef(namespace, name), rollout)),
+      giveBack(object, owner, (name) => canTakeAll(snapshot, refTo(KINDS.service, namespace, name), rollout)),
   }));
 }

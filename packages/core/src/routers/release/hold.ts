@@ -2,7 +2,7 @@ import type { Edit } from "../../actions/edit.ts";
 import type { Need } from "../../cluster/need.ts";
 import { type ClusterSnapshot, find } from "../../cluster/snapshot.ts";
 import { LABELS } from "../../resources/keys.ts";
-import { KINDS, type ObjectRef } from "../../resources/kinds.ts";
+import type { ObjectRef } from "../../resources/kinds.ts";
 import type { Rollout } from "../../resources/rollout.ts";
 import { at, recordAt, textAt } from "../shared/fields.ts";
 
@@ -14,14 +14,6 @@ export interface Hold {
   readonly needs: readonly Need[];
   /** The next step in giving the object back. None while that is not safe. */
   undo(snapshot: ClusterSnapshot, rollout: Rollout | undefined): readonly Edit[];
-}
-
-export function rolloutRef(namespace: string, name: string): ObjectRef {
-  return { ...KINDS.rollout, namespace, name };
-}
-
-export function serviceRef(namespace: string, name: string): ObjectRef {
-  return { ...KINDS.service, namespace, name };
 }
 
 /**

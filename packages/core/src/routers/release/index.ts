@@ -33,14 +33,19 @@ const SERVICE_FIELDS = [
   ["blueGreen", "previewService"],
 ];
 
-/** In the order in which they are undone. */
+/** In the order in which their holds are undone. */
+const HOLD_FINDERS = [pinHolds, trafficHolds, albHolds, ownerHolds];
+
+function isClaimable(object: KubeObject): boolean {
+  return CLAIMABLE_KINDS.some((kind) => isKind(object, kind));
+}
+
 function holdsOn(object: KubeObject): Hold[] {
-  if (!CLAIMABLE_KINDS.some((kind) => isKind(object, kind))) return [];
-  return [...pinHolds(object), ...trafficHolds(object), ...albHolds(object), ...ownerHolds(object)];
+  return isClaimable(object) ? HOLD_FINDERS.flatMap((holdsIn) => holdsIn(object)) : [];
 }
 
 export function isClaimed(object: KubeObject): boolean {
-  return holdsOn(object).length > 0;
+  return isClaimable(object) && HOLD_FINDERS.some((holdsIn) => holdsIn(object).length > 0);
 }
 
 export function releaseNeeds(object: KubeObject): Need[] {

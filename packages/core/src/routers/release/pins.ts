@@ -1,10 +1,11 @@
 import { ANNOTATIONS, LABELS } from "../../resources/keys.ts";
-import { isKind, KINDS, namespaceOf } from "../../resources/kinds.ts";
+import { isKind, KINDS, namespaceOf, refTo } from "../../resources/kinds.ts";
 import type { KubeObject } from "../../resources/kubernetes.ts";
 import { MESH_NODE, NODE_HASH, NODE_SIDE } from "../app-mesh.ts";
 import { DESTINATION_RULE } from "../istio/config.ts";
-import { annotation, itemsAt, type Path, recordAt, setFields, textAt } from "../shared/fields.ts";
-import { type Hold, rolloutRef } from "./hold.ts";
+import { annotation, itemsAt, type Path, recordAt, textAt } from "../shared/fields.ts";
+import { setFields } from "../shared/writes.ts";
+import type { Hold } from "./hold.ts";
 
 const HASH = LABELS.podTemplateHash;
 const MANAGED_BY = annotation(ANNOTATIONS.managedBy);
@@ -39,5 +40,5 @@ export function pinHolds(object: KubeObject): Hold[] {
       object,
       [MANAGED_BY, ...pinned.pinsOf(object)].map((path) => [path, undefined]),
     );
-  return [{ rollout: rolloutRef(namespaceOf(object), manager), needs: [], undo }];
+  return [{ rollout: refTo(KINDS.rollout, namespaceOf(object), manager), needs: [], undo }];
 }

@@ -1,6 +1,6 @@
 import { deleteObject, type Edit } from "../../actions/edit.ts";
 import type { ClusterSnapshot } from "../../cluster/snapshot.ts";
-import { controllerOf, isKind, isOwnedBy, KINDS, keyOf, namespaceOf, refOf } from "../../resources/kinds.ts";
+import { controllerOf, isKind, isOwnedBy, KINDS, keyOf, namespaceOf, refOf, refTo } from "../../resources/kinds.ts";
 import type { KubeObject } from "../../resources/kubernetes.ts";
 import type { Rollout } from "../../resources/rollout.ts";
 import { APISIX_ROUTE } from "../apisix.ts";
@@ -8,12 +8,13 @@ import { builtInRouters } from "../built-in.ts";
 import { accepts, routerNamed } from "../configured.ts";
 import type { Router, RouterContext } from "../router.ts";
 import { type Claim, claimFields, claimsOn } from "../shared/claim.ts";
-import { at, itemsAt, recordAt, setFields, textAt } from "../shared/fields.ts";
+import { at, itemsAt, recordAt, textAt } from "../shared/fields.ts";
 import { INGRESS } from "../shared/ingress.ts";
 import { ROUTING_PATH } from "../shared/settings.ts";
 import { allToStable } from "../shared/split.ts";
+import { setFields } from "../shared/writes.ts";
 import { TRAFFIC_SPLIT } from "../smi.ts";
-import { canTakeAll, type Hold, isSettledOn, rolloutRef, serviceRef } from "./hold.ts";
+import { canTakeAll, type Hold, isSettledOn } from "./hold.ts";
 
 const NO_OBJECTS: ClusterSnapshot = { nowMs: 0, objects: [], feedback: {} };
 
@@ -43,7 +44,7 @@ function backToStable(
   rollout: Rollout | undefined,
 ): readonly Edit[] {
   const { snapshot, stableService } = context;
-  const service = serviceRef(context.namespace, stableService);
+  const service = refTo(KINDS.service, context.namespace, stableService);
   if (stableService !== "" && !canTakeAll(snapshot, service, rollout)) return [];
   if (!isSettledOn(router.read(context).subsets?.stable, rollout)) return [];
   const edits = [
@@ -63,9 +64,9 @@ export function trafficHolds(object: KubeObject): Hold[] {
     const router = routerNamed(claim.router, builtInRouters);
     const context = contextOf(claim);
     if (!router || !accepts(router, context)) return [];
-    const stable = claim.stableService === "" ? [] : [serviceRef(claim.namespace, claim.stableService)];
+    const stable = claim.stableService === "" ? [] : [refTo(KINDS.service, claim.namespace, claim.stableService)];
     return {
-      rollout: rolloutRef(claim.namespace, claim.rollout),
+      rollout: refTo(KINDS.rollout, claim.namespace, claim.rollout),
       router: router.name,
       needs: [...stable, ...router.needs(context)],
       undo: (snapshot, rollout) => backToStable(router, { ...context, snapshot }, object, rollout),
@@ -94,12 +95,12 @@ export function ownerHolds(object: KubeObject): Hold[] {
   if (!isRouterMade(object)) return [];
   // Without its TrafficSplit, a root Service sends traffic to the pods that it selects itself.
   const roots = isKind(object, TRAFFIC_SPLIT)
-    ? [serviceRef(namespaceOf(object), textAt(object, "spec", "service"))]
+    ? [refTo(KINDS.service, namespaceOf(object), textAt(object, "spec", "service"))]
     : [];
   // The garbage collector sees to the objects of a Rollout that is gone, unless told to orphan them.
   const undo: Hold["undo"] = (snapshot, rollout) =>
     rollout && isOwnedBy(object, rollout) && roots.every((root) => canTakeAll(snapshot, root, rollout))
       ? [deleteObject(object)]
       : [];
-  return [{ rollout: rolloutRef(namespaceOf(object), textAt(owner, "name")), needs: roots, undo }];
+  return [{ rollout: refTo(KINDS.rollout, namespaceOf(object), textAt(owner, "name")), needs: roots, undo }];
 }

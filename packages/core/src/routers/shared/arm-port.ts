@@ -1,10 +1,11 @@
 import { find } from "../../cluster/snapshot.ts";
 import { KINDS } from "../../resources/kinds.ts";
 import type { RouterContext } from "../router.ts";
-import { at, itemsAt, type Json, refTo } from "./fields.ts";
+import { at, itemsAt, type Json } from "./fields.ts";
+import { servedRef } from "./names.ts";
 
 function portsOf(context: RouterContext, service: string): readonly Json[] {
-  return itemsAt(find(context.snapshot, refTo(context, KINDS.service, service)), "spec", "ports");
+  return itemsAt(find(context.snapshot, servedRef(context, KINDS.service, service)), "spec", "ports");
 }
 
 /**

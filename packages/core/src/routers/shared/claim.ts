@@ -5,8 +5,9 @@ import type { KubeObject } from "../../resources/kubernetes.ts";
 import { sameJson } from "../../support/json.ts";
 import { checkerOf } from "../../validation/schema.ts";
 import type { RouterContext, Weights } from "../router.ts";
-import { annotation, type Field, itemsAt, jsonAnnotation, textAt } from "./fields.ts";
+import { annotation, itemsAt, jsonAnnotation, textAt } from "./fields.ts";
 import { routerNameIn } from "./settings.ts";
+import type { Field } from "./writes.ts";
 
 const CLAIMS_ANNOTATION = "rollstate/claims";
 
@@ -34,8 +35,6 @@ const checkClaim = checkerOf(claim);
 export type Claim = z.infer<typeof claim>;
 type Marks = Pick<Claim, "weighted" | "arms" | "routes" | "rules">;
 
-const NO_MARKS: Marks = { weighted: false, arms: [], routes: [] };
-
 export function claimsOn(object: KubeObject | undefined): readonly Claim[] {
   const entries = jsonAnnotation(object, CLAIMS_ANNOTATION);
   return Array.isArray(entries) ? entries.filter((entry) => checkClaim(entry).length === 0) : [];
@@ -57,27 +56,33 @@ function claimsField(claims: readonly Claim[]): Field {
   return [annotation(CLAIMS_ANNOTATION), claims.length === 0 ? undefined : JSON.stringify(claims)];
 }
 
-/** Brings some marks of the Rollout's claim up to date. The claim goes with its last mark. */
+/** The claim goes with its last mark. */
+function claimWith(context: RouterContext, before: Claim | undefined, change: Partial<Marks>): Claim | undefined {
+  const { weighted = before?.weighted ?? false, arms = before?.arms ?? [], routes = before?.routes ?? [] } = change;
+  if (!weighted && arms.length === 0 && routes.length === 0) return undefined;
+  const { rollout, namespace, config, stableService, canaryService, totalWeight } = context;
+  const formerConfigs = formerConfigsIn(before, config);
+  return {
+    weighted,
+    arms,
+    routes,
+    namespace,
+    rollout: rollout.metadata.name,
+    router: routerNameIn(context),
+    config,
+    formerConfigs: formerConfigs.length > 0 ? formerConfigs : undefined,
+    stableService,
+    canaryService,
+    totalWeight,
+    rules: change.routes ? change.rules : before?.rules,
+  };
+}
+
+/** Brings some marks of the Rollout's claim up to date. */
 export function claimFields(context: RouterContext, object: KubeObject | undefined, change: Partial<Marks>): Field[] {
   const claims = claimsOn(object);
   const before = claims.find((candidate) => isOurs(context, candidate));
-  const marks = { ...NO_MARKS, ...before, ...change };
-  const isMarked = marks.weighted || marks.arms.length > 0 || marks.routes.length > 0;
-  const { rollout, namespace, config, stableService, canaryService, totalWeight } = context;
-  const former = formerConfigsIn(before, config);
-  const after: Claim | undefined = isMarked
-    ? {
-        ...marks,
-        namespace,
-        rollout: rollout.metadata.name,
-        router: routerNameIn(context),
-        config,
-        formerConfigs: former.length > 0 ? former : undefined,
-        stableService,
-        canaryService,
-        totalWeight,
-      }
-    : undefined;
+  const after = claimWith(context, before, change);
   if (sameJson(before, after)) return [];
   return [claimsField([...claims.filter((other) => other !== before), ...(after ? [after] : [])])];
 }

@@ -1,6 +1,7 @@
 // The arithmetic of a list of weighted destinations, which most routers have in some spelling.
 import type { ArmWeight, RouterContext, Weights } from "../router.ts";
-import type { Field, Json, Path } from "./fields.ts";
+import type { Json, Path } from "./fields.ts";
+import type { Field } from "./writes.ts";
 
 export const SIDES = ["stable", "canary"] as const;
 

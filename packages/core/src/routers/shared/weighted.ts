@@ -5,9 +5,10 @@ import type { Problem } from "../../resources/problem.ts";
 import { isWellFormed } from "../configured.ts";
 import type { RouterContext, RouterState, Weights } from "../router.ts";
 import { claimWeights, formerConfigsIn, ourClaim } from "./claim.ts";
-import { type Field, type Path, setFields } from "./fields.ts";
+import type { Path } from "./fields.ts";
 import { distinct, routerNameIn } from "./settings.ts";
 import { type Dialect, lackedSides, readSplit, type Split, splitFields } from "./split.ts";
+import { type Field, setFields } from "./writes.ts";
 
 export interface Weighted {
   readonly object: KubeObject;

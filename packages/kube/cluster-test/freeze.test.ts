@@ -1,27 +1,19 @@
 import { join } from "node:path";
 import { KINDS } from "@rollstate/core/internal";
 import { expect } from "vitest";
-import { buildPrivately } from "../../cli/test/build.ts";
 import { HALF_THEN_PAUSE, rollout } from "./harness/manifests.ts";
 import { ROOT } from "./harness/processes.ts";
+import { buildPrograms } from "./harness/programs.ts";
 import { test } from "./harness/world.ts";
 
-const built = await buildPrivately({
-  entry: { main: join(ROOT, "examples/deploy-freeze/main.ts") },
-  esbuildOptions(options) {
-    const source = (name: string) => join(ROOT, `packages/${name}/src/index.ts`);
-    options.alias = { rollstate: source("core"), "rollstate/kube": source("kube") };
-  },
-});
+const built = await buildPrograms({ main: join(ROOT, "examples/deploy-freeze/main.ts") });
 
 test("the deploy-freeze example holds an update, lets scaling through, and ends on time or on request", async ({
   world,
 }) => {
   const freeze = (data: object) => world.create({ ...KINDS.configMap, metadata: { name: "deploy-freeze" }, data });
-  await world.install();
   await world.create(rollout({ steps: HALF_THEN_PAUSE }));
-  const environment = { KUBECONFIG: world.controllerKubeconfig, POD_NAMESPACE: world.namespace };
-  const controller = world.startNode([join(built, "main.js"), world.namespace], environment);
+  const controller = await world.startProgram(join(built, "main.js"), world.namespace);
   await world.until({ phase: "Healthy" });
 
   await freeze({ reason: "year end" });

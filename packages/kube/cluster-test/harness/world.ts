@@ -157,7 +157,8 @@ export class World {
     await this.kubectl(["apply", "-f", "-"], documents.join("---\n"));
     const account = (await this.list({ apiVersion: "v1", kind: "ServiceAccount" })).at(-1).metadata.name;
     writeFileSync(join(plane.folder, `${namespace}.token`), await this.kubectl(["create", "token", account]));
-    this.controllerKubeconfig = writeKubeconfig(plane, `${namespace}-controller`, { tokenFile: `${namespace}.token` });
+    const user = { tokenFile: `${namespace}.token` };
+    this.controllerKubeconfig = writeKubeconfig(plane, `${namespace}-controller`, user, namespace);
   }
 
   /** A kubeconfig with no rights but those that `install` grants. */
@@ -171,8 +172,14 @@ export class World {
     return this.startNode(args);
   }
 
+  /** Runs a user's own controller, as if in the pod that `install` describes. */
+  async startProgram(...args: string[]) {
+    if (!this.controllerKubeconfig) await this.install();
+    return this.startNode(args, { KUBECONFIG: this.controllerKubeconfig, POD_NAMESPACE: this.namespace });
+  }
+
   /** Runs a program that lasts no longer than the test. */
-  startNode(args: readonly string[], environment = {}) {
+  private startNode(args: readonly string[], environment = {}) {
     const logFile = join(this.plane.folder, `${this.namespace}-${this.controllers.length}.log`);
     this.controllers.push(launch(process.execPath, args, logFile, environment));
     return this.controllers.at(-1);

@@ -210,6 +210,14 @@ describe("explain --file", () => {
     await expect(rollstate("explain", "-f", dump, "--at", "5")).rejects.toThrow("is not a time");
   });
 
+  test("knows the plugins of a --plugin module", async () => {
+    const dump = dumpOf(rollout("web", { steps: [{ plugin: { name: "acme/gate" } }] }));
+    const source = 'export const plugins = { steps: [{ name: "acme/gate", run: () => ({ phase: "Running" }) }] }';
+    const module = folderOf({ "gate.mjs": source })("gate.mjs");
+    expect(await rollstate("explain", "-f", dump)).toMatch(/is Degraded.*acme\/gate/);
+    expect(await rollstate("explain", "-f", dump, "--plugin", module)).toContain("is Progressing");
+  });
+
   test("never prints a Secret that is about to be copied", async () => {
     const secret = {
       apiVersion: "v1",

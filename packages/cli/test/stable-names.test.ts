@@ -73,6 +73,7 @@ test("the commands, their arguments and their flags", () => {
         "--context <name>",
         "--format <format> text|json",
         "--kubeconfig <file>",
+        "--plugin <module>",
         "-f, --file <path>",
         "-n, --namespace <name>",
       ],

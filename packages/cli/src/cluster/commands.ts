@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { pluginOption } from "../files/options.ts";
 import type { ControllerFlags } from "./controller.ts";
 import type { ExplainFlags } from "./explain.ts";
 import type { InstallFlags } from "./install.ts";
@@ -108,6 +109,7 @@ function registerQuestions(program: Command): void {
     });
   rolloutCommand(program, "explain [rollout]", "say why a Rollout is where it is, and what happens next")
     .option("-f, --file <path>", "read a dump in place of a cluster, or - for standard input (repeatable)", repeated)
+    .addOption(pluginOption())
     .option("--at <time>", "explain as of this RFC 3339 time (default: now)")
     .addOption(new Option("--format <format>", "what to print").choices(["text", "json"]).default("text"))
     .action(async (name: string | undefined, flags: ExplainFlags) =>

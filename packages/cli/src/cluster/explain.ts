@@ -2,6 +2,7 @@ import { type ClusterSnapshot, createReconciler, type Reconciler, type Rollout, 
 import { isKind, KINDS, namespaceOf, parseTime } from "@rollstate/core/internal";
 import { readSnapshot } from "@rollstate/kube";
 import { builtInProviderNames } from "@rollstate/kube/internal";
+import { loadPlugins } from "../files/modules.ts";
 import { readSources } from "../files/sources.ts";
 import { formatDiagnostic } from "../terminal/diagnostics.ts";
 import { paintFor } from "../terminal/style.ts";
@@ -11,6 +12,7 @@ import { type RolloutFlags, withRollout } from "./rollout.ts";
 
 export interface ExplainFlags extends RolloutFlags {
   readonly file?: readonly string[];
+  readonly plugin?: readonly string[];
   readonly at?: string;
   readonly format: "text" | "json";
 }
@@ -48,7 +50,8 @@ export async function explain(name: string | undefined, flags: ExplainFlags): Pr
   if (flags.at !== undefined && atMs === undefined) {
     throw new Error(`--at "${flags.at}" is not a time such as 2026-01-31T09:00:00Z`);
   }
-  const reconciler = createReconciler({ providers: builtInProviderNames });
+  const { providers = [], ...plugins } = await loadPlugins(flags.plugin ?? []);
+  const reconciler = createReconciler({ ...plugins, providers: [...builtInProviderNames, ...providers] });
   const found = await (flags.file ? fromDump(flags.file, name, flags.namespace) : fromCluster(name, flags, reconciler));
   const snapshot = { ...found.snapshot, nowMs: atMs ?? found.snapshot.nowMs };
   const accounts = found.rollouts.map((rollout) => accountOf(rollout, reconciler.explain(snapshot, rollout)));

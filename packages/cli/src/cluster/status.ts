@@ -1,5 +1,5 @@
 import type { KubeObject, Rollout } from "@rollstate/core";
-import { messageOf, namespaceOf, parseDuration, refOf, refTo, WORKLOAD_KINDS } from "@rollstate/core/internal";
+import { messageOf, namespaceOf, parseDuration, refOf, workloadRefOf } from "@rollstate/core/internal";
 import { ApiError, type Client, readObject } from "@rollstate/kube";
 import { watch } from "@rollstate/kube/internal";
 import { EXIT } from "../exit.ts";
@@ -41,10 +41,9 @@ function showing(client: Client, signal: AbortSignal | undefined): Show {
   const paint = paintFor(process.stdout);
   let last: string | undefined;
   return async (rollout) => {
-    const { workloadRef } = rollout.spec;
-    const kind = WORKLOAD_KINDS.find(({ kind }) => kind === workloadRef?.kind);
-    const ref = kind && workloadRef?.name ? refTo(kind, namespaceOf(rollout), workloadRef.name) : undefined;
-    const { phase, message } = standingOf(rollout, ref && (await readObject(client, ref, { signal })));
+    const ref = workloadRefOf(rollout);
+    const workload = ref?.name ? await readObject(client, ref, { signal }) : undefined;
+    const { phase, message } = standingOf(rollout, workload);
     const line = paint(toneOf(phase), phase) + (message ? paint("none", `: ${message}`) : "");
     if (line !== last) process.stdout.write(`${line}\n`);
     last = line;

@@ -34,7 +34,8 @@ function receive(response: http.IncomingMessage, { onLine }: SendOptions): Promi
   const isJson = response.headers["content-type"]?.includes("json");
   let text = "";
   return new Promise<void>((resolve, reject) => {
-    response.setEncoding("utf8").on("error", reject).on("end", resolve);
+    response.setEncoding("utf8").on("end", resolve);
+    response.on("error", (cause) => reject(new Error("the API server's answer was cut off", { cause })));
     response.on("data", (chunk: string) => {
       const end = onLine && status === 200 ? chunk.lastIndexOf("\n") : -1;
       if (end < 0) {

@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { type Kind, type KubeObject, type ObjectRef, topicsOf } from "@rollstate/core";
-import { groupKind, KINDS, namespaceOf } from "@rollstate/core/internal";
+import { groupKind, KINDS, refOf } from "@rollstate/core/internal";
 import { ApiError } from "../api/answer.ts";
 import type { Client } from "../api/client.ts";
 import type { Collection } from "../api/read.ts";
@@ -66,9 +66,7 @@ export class Cache {
   }
 
   answered(object: KubeObject): void {
-    this.storeOf({ apiVersion: object.apiVersion, kind: object.kind, namespace: namespaceOf(object) })?.answered(
-      object,
-    );
+    this.storeOf(refOf(object))?.answered(object);
   }
 
   gone(ref: ObjectRef, uid: string | undefined): void {

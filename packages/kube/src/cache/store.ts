@@ -1,5 +1,5 @@
 import { type CacheEntry, type KubeObject, newerEntry } from "@rollstate/core";
-import { namespaceOf } from "@rollstate/core/internal";
+import { compareVersions, namespaceOf } from "@rollstate/core/internal";
 import type { Listing } from "../api/read.ts";
 
 export type OnChange = (before: KubeObject | undefined, after: KubeObject | undefined) => void;
@@ -8,9 +8,8 @@ function keyIn(object: KubeObject): string {
   return `${namespaceOf(object)}/${object.metadata.name}`;
 }
 
-/** Resource versions are decimal strings that can outgrow a double. */
-function isAfter(version = "", other = ""): boolean {
-  return version.length === other.length ? version > other : version.length > other.length;
+function isAfter(version: string | undefined, other: string): boolean {
+  return compareVersions(version, other) > 0;
 }
 
 function live(entry: CacheEntry | undefined): KubeObject | undefined {

@@ -138,12 +138,12 @@ export class Subjects {
       return managed(refOf(object)) && object.metadata.labels?.[LABELS.instanceId] === (instanceId || undefined);
     }
     // A claim belongs to the shard of the Rollout that made it, which may be in another namespace.
-    return releaseNeeds(object).every(managed);
+    return namespaces.length === 0 || releaseNeeds(object).every(managed);
   }
 
   private changed(before: KubeObject | undefined, after: KubeObject | undefined, topics: readonly string[]): void {
     const ours = after && this.isOurs(after) ? after : undefined;
-    const known = before && this.isOurs(before) ? this.byKey.get(keyOf(refOf(before))) : undefined;
+    const known = before && this.byKey.get(keyOf(refOf(before)));
     if (known && known.object.metadata.uid !== ours?.metadata.uid) this.forget(known);
     if (ours) {
       const key = keyOf(refOf(ours));

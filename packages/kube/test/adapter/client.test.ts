@@ -213,7 +213,7 @@ describe("a request", () => {
       else response.write('{"data":', () => response.destroy());
     });
     await expect(client.send({ ...GET, path: "/silent" }, { silenceMs: 50 })).rejects.toThrow("silent for 50 ms");
-    await expect(client.send({ ...GET, path: "/torn" })).rejects.toThrow();
+    await expect(client.send({ ...GET, path: "/torn" })).rejects.toThrow("cut off");
     await expect(client.send({ ...GET, path: "/garbled" })).rejects.toThrow(/^the API server's answer is not JSON$/);
   });
 });

@@ -6,7 +6,7 @@ import { notFound, type Problem } from "../../resources/problem.ts";
 import type { TrafficRouting } from "../../resources/traffic-routing.ts";
 import type { ArmWeight, InternalRouter, RouterContext, RouterSettings, RouterState, Weights } from "../router.ts";
 import { armPort } from "../shared/arm-port.ts";
-import { armsOn, claimFields, claimWeights, routesOn } from "../shared/claim.ts";
+import { armsOn, claimFields, claimWeights, routesOn, withFreeNames } from "../shared/claim.ts";
 import { annotation, type Json } from "../shared/fields.ts";
 import { backendOf, INGRESS, lacksBackend, pathsOf, rulesOf } from "../shared/ingress.ts";
 import { type HeaderRoute, headerRoutesIn } from "../shared/managed.ts";
@@ -201,6 +201,8 @@ export const alb: InternalRouter<Config> = {
   read: (context) => together(refsOf(context).map((ref) => readIngress(context, ref))),
   setWeights: (context, weights) => ingressesOf(context).flatMap((ingress) => weigh(context, ingress, weights)),
   setManagedRoutes: (context, routes) =>
-    ingressesOf(context).flatMap((ingress) => setHeaderRoutes(context, ingress, headerRoutesIn(routes))),
+    ingressesOf(context).flatMap((ingress) =>
+      setHeaderRoutes(context, ingress, withFreeNames(context, ingress, headerRoutesIn(routes))),
+    ),
   eventReason: () => "PatchingALBIngress",
 };

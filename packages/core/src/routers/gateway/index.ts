@@ -1,9 +1,9 @@
 import type { KubeObject } from "../../resources/kubernetes.ts";
 import { notFound } from "../../resources/problem.ts";
-import type { Router, RouterState } from "../router.ts";
+import type { Router, RouterState, Weights } from "../router.ts";
 import { armPort } from "../shared/arm-port.ts";
-import { armsOn, routesOn } from "../shared/claim.ts";
-import { itemsAt } from "../shared/fields.ts";
+import { armsOn, othersClaims, routesOn, withFreeNames } from "../shared/claim.ts";
+import { itemsAt, textAt } from "../shared/fields.ts";
 import { headerRoutesIn, MATCH_KINDS, nowhereToRoute } from "../shared/managed.ts";
 import { servedRef } from "../shared/names.ts";
 import { describe, invalid, together } from "../shared/problems.ts";
@@ -56,10 +56,17 @@ function read(context: Context): RouterState {
 }
 
 /** A GitOps tool can be told to leave a route's weights alone while it has this label. */
-function inProgressFields(config: Config, isInProgress: boolean): Field[] {
-  if (config.disableInProgressLabel) return [];
-  const key = config.inProgressLabelKey || "rollouts.argoproj.io/gatewayapi-canary";
-  return [[["metadata", "labels", key], isInProgress ? config.inProgressLabelValue || "in-progress" : undefined]];
+function inProgressFields(context: Context, route: KubeObject, { canary, arms }: Weights): Field[] {
+  const { disableInProgressLabel, inProgressLabelKey, inProgressLabelValue } = context.config;
+  if (disableInProgressLabel) return [];
+  const path = ["metadata", "labels", inProgressLabelKey || "rollouts.argoproj.io/gatewayapi-canary"];
+  const label = textAt(route, ...path);
+  const wanted = canary > 0 || arms.length > 0 ? inProgressLabelValue || "in-progress" : "";
+  if (label === wanted) return [];
+  // On a shared route the label stands for every update, so it stays until the last is over.
+  const isOthers =
+    label !== "" && othersClaims(context, route).some((claim) => claim.weighted || claim.arms.length > 0);
+  return isOthers ? [] : [[path, wanted || undefined]];
 }
 
 /** Weighs the backends of HTTP, gRPC, TCP and TLS routes. Configured as the plugin of the same name is. */
@@ -83,7 +90,7 @@ export const gatewayApi: Router<Config> = {
     routesOf(context).flatMap((route) => {
       const { object, config } = route;
       if (!object) return [];
-      const label = inProgressFields(config, weights.canary > 0 || weights.arms.length > 0);
+      const label = inProgressFields(context, object, weights);
       return weighWeighted({ ...context, config }, weighted(context, route, object), weights, label);
     }),
 
@@ -91,7 +98,7 @@ export const gatewayApi: Router<Config> = {
     routesOf(context).flatMap((route) => {
       const { object, config, takesHeaderRoutes } = route;
       if (!object) return [];
-      const wanted = takesHeaderRoutes ? headerRoutesIn(routes) : [];
+      const wanted = takesHeaderRoutes ? withFreeNames(context, object, headerRoutesIn(routes)) : [];
       if (wanted.length === 0 && routesOn(context, object).length === 0) return [];
       return setHeaderRoutes({ ...context, config }, weighted(context, route, object), wanted);
     }),

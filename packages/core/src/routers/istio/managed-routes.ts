@@ -1,7 +1,8 @@
 import type { Edit } from "../../actions/edit.ts";
 import type { KubeObject } from "../../resources/kubernetes.ts";
+import { sameJson } from "../../support/json.ts";
 import type { ManagedRoute } from "../router.ts";
-import { claimFields, routesOn } from "../shared/claim.ts";
+import { claimFields, othersRoutesOn, routesOn, withFreeNames } from "../shared/claim.ts";
 import { itemsAt, type Json, recordAt, textAt } from "../shared/fields.ts";
 import { type HeaderRoute, type MirrorRoute, tidyMatch } from "../shared/managed.ts";
 import { destinationOf, type Split } from "../shared/split.ts";
@@ -54,19 +55,22 @@ function build(weighted: Weighted, routes: readonly ManagedRoute[]): Json[] {
   );
 }
 
+function without(routes: readonly Json[], names: readonly string[]): Json[] {
+  return routes.filter((route) => !names.includes(textAt(route, "name")));
+}
+
 /** Managed routes go first, because Istio takes the first route that matches. */
 export function setManagedRoutes(context: Context, object: KubeObject, routes: readonly ManagedRoute[]): Edit[] {
-  const built = routes.length > 0 ? build(weightedRoutesOf(context, object), routes) : [];
+  const wanted = withFreeNames(context, object, routes);
+  const built = wanted.length > 0 ? build(weightedRoutesOf(context, object), wanted) : [];
   const names = built.map((route) => textAt(route, "name"));
   const replaced = [...managedRoutesIn(context, object), ...names];
   const claim = claimFields(context, object, { routes: names });
   if (replaced.length === 0) return setFields(object, claim);
-  const others = itemsAt(object, "spec", "http").filter((route) => !replaced.includes(textAt(route, "name")));
-  return setFields(object, [
-    [
-      ["spec", "http"],
-      [...built, ...others],
-    ],
-    ...claim,
-  ]);
+  const present = itemsAt(object, "spec", "http");
+  const http = [...built, ...without(present, replaced)];
+  // Another Rollout's managed routes may stand ahead of ours, as both cannot be first.
+  const others = othersRoutesOn(context, object);
+  const isInPlace = sameJson(without(present, others), without(http, others));
+  return setFields(object, isInPlace ? claim : [[["spec", "http"], http], ...claim]);
 }

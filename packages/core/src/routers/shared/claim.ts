@@ -4,7 +4,7 @@ import { z } from "zod";
 import type { KubeObject } from "../../resources/kubernetes.ts";
 import { sameJson } from "../../support/json.ts";
 import { checkerOf } from "../../validation/schema.ts";
-import type { RouterContext, Weights } from "../router.ts";
+import type { ManagedRoute, RouterContext, Weights } from "../router.ts";
 import { annotation, itemsAt, jsonAnnotation, textAt } from "./fields.ts";
 import { routerNameIn } from "./settings.ts";
 import type { Field } from "./writes.ts";
@@ -46,6 +46,10 @@ function isOurs({ rollout, namespace }: RouterContext, candidate: Claim): boolea
 
 export function ourClaim(context: RouterContext, object: KubeObject | undefined): Claim | undefined {
   return claimsOn(object).find((candidate) => isOurs(context, candidate));
+}
+
+export function othersClaims(context: RouterContext, object: KubeObject): readonly Claim[] {
+  return claimsOn(object).filter((candidate) => !isOurs(context, candidate));
 }
 
 export function formerConfigsIn(before: Claim | undefined, config: unknown): unknown[] {
@@ -98,7 +102,29 @@ export function armsOn(context: RouterContext, object: KubeObject): readonly str
   return [...(ourClaim(context, object)?.arms ?? []), ...named];
 }
 
-/** The managed routes that an object may hold, even those since struck from `managedRoutes`. */
+/** The managed routes that an object may hold, even those since struck from `managedRoutes`, but no other Rollout's. */
 export function routesOn(context: RouterContext, object: KubeObject): readonly string[] {
-  return [...new Set([...context.managedRoutes, ...(ourClaim(context, object)?.routes ?? [])])];
+  const names = new Set(context.managedRoutes);
+  for (const claim of claimsOn(object)) {
+    for (const name of claim.routes) {
+      if (isOurs(context, claim)) names.add(name);
+      else names.delete(name);
+    }
+  }
+  return [...names];
+}
+
+/** The managed routes of the other Rollouts that share the object. */
+export function othersRoutesOn(context: RouterContext, object: KubeObject): readonly string[] {
+  return othersClaims(context, object).flatMap(({ routes }) => routes);
+}
+
+/** A route whose name another Rollout is using has to wait, or each would undo the other's writes without end. */
+export function withFreeNames<Route extends ManagedRoute>(
+  context: RouterContext,
+  object: KubeObject,
+  routes: readonly Route[],
+): readonly Route[] {
+  const taken = routes.length > 0 ? othersRoutesOn(context, object) : [];
+  return routes.filter(({ name }) => !taken.includes(name));
 }

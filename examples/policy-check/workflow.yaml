@@ -1,4 +1,4 @@
-# Copy this to .github/workflows/. Replace OWNER with the account that hosts rollstate, and main with a commit.
+# Copy this to .github/workflows/, and fill in the two placeholders below.
 name: rollouts
 on: pull_request
 permissions:
@@ -15,11 +15,14 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 22
-      - uses: OWNER/rollstate@main
+      # OWNER is the GitHub user or organisation that holds your copy of rollstate, as in github.com/OWNER/rollstate.
+      # COMMIT is the full hash of the commit to run, which `git rev-parse HEAD` prints in that copy.
+      - uses: OWNER/rollstate@COMMIT
         with:
           paths: k8s
           base: .base/k8s
-          # From the base, so that a pull request cannot loosen the policies that judge it.
+          # From the base, so that a pull request cannot loosen the policies that judge it. Merge these files before
+          # this workflow, and remove the line of one that you do not have.
           config: .base/rollstate.config.yaml
           policies: .base/policies.ts
           outputs: |

@@ -8,10 +8,11 @@ import { type Input, readInput } from "./manifests/read.ts";
 import type { Source } from "./manifests/text/documents.ts";
 import type { PlanOptions } from "./options.ts";
 import type { PolicyInForce } from "./policies/limits.ts";
-import { findingFrom, standaloneDiagnostics } from "./rules/input.ts";
+import { findingFrom } from "./rules/input.ts";
 import { neighbourhoodOf } from "./rules/neighbourhood.ts";
 import { lenientReconciler, unknownPluginFindings } from "./rules/plugins.ts";
 import { UNWISE_RULES } from "./rules/rules.ts";
+import { standaloneDiagnostics } from "./rules/standalone.ts";
 import { type Subject, subjectOf } from "./rules/subject.ts";
 
 export interface Reviewed {

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { configJsonSchema } from "../src/config/read.ts";
-import { readConfig, verdictOf } from "../src/index.ts";
-import { checked, rollout, routed, ruleIds } from "./support.ts";
+import { check, readConfig, verdictOf } from "../src/index.ts";
+import { checked, file, rollout, routed, ruleIds } from "./support.ts";
 
 const read = (content) => readConfig({ path: "rollstate.config.yaml", content });
 
@@ -15,6 +15,20 @@ test("every mistake in a config is placed, and there is then no config", () => {
   expect(config).toBeUndefined();
   expect(diagnostics.map(({ line, column }) => `${line}:${column}`)).toEqual(["2:5", "3:5", "5:3"]);
   expect(diagnostics[0].remedy).toBe("did you mean maxExposure?");
+});
+
+test.each([
+  ["rules: { skipped: Error }", 'write one of "off", "warning", "error", not "Error"'],
+  ["policies: { maxPods: 3 }", "write a list, not a mapping"],
+  ["policies: [{ maxPods: 3, scope: { paths: [] } }]", "must not be empty"],
+  ['policies: [{ maxExposure: "20" }]', "write a percentage from 0 to 100, as 20% or as 20 without quotes"],
+])("%s is told what to write", (text, message) => {
+  expect(read(text).diagnostics).toMatchObject([{ message }]);
+});
+
+test("a scope's path matches however its accents are stored", () => {
+  const config = { policies: [{ maxExposure: 1, scope: { paths: ["caf\u00e9"] } }] };
+  expect(ruleIds(check([file(rollout(), "cafe\u0301/app.yaml")], { config }))).toEqual(["max-exposure"]);
 });
 
 test("an empty file is an empty config, and a bare off is off", () => {

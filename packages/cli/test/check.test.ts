@@ -53,6 +53,8 @@ test("a warning fails only with --strict, and JSON places it", () => {
 test.each([
   ["no Rollout", "- --format sarif", {}, "no Rollout found"],
   ["a path that is not there", "nowhere", {}, "cannot read nowhere"],
+  ["a folder as a module", "- --policy .", {}, "cannot read .: it is a folder"],
+  ["a report with no place to go", "- --output json=.", {}, "cannot write .: it is a folder"],
   ["a misspelt config", "-", { "rollstate.config.yaml": "policy: []" }, "rollstate.config.yaml:1:1: error"],
   [
     "a pipe with no path for a scope",

@@ -8,6 +8,8 @@ const gate = (name, phase) =>
 const cwd = folderWith({
   "step.yaml": yaml(rollout({ steps: [{ plugin: { name: "acme/gate" } }, { setWeight: 50 }] })),
   "router.yaml": readFileSync("examples/custom-router/manifests.yaml"),
+  "contour.ts": readFileSync("examples/custom-router/contour.ts"),
+  "routers.ts": `import { contour } from "./contour.ts"; export const plugins = { routers: [contour] };`,
   "limits.yaml": "policies: [{ maxExposure: 1 }]",
   "pass.ts": gate("acme/gate", "Successful"),
   "fail.mjs": gate("acme/gate", "Failed"),
@@ -31,6 +33,11 @@ test.each([
   ["--plugin pass.ts --plugin hold.mjs --plugin free.mjs", "frozen"],
 ])("simulate %s runs the modules' plugins", (flags, result) => {
   expect(rollstate(`simulate step.yaml ${flags}`, { cwd }).stdout).toContain(result);
+});
+
+test("a module may import rollstate where it is not installed, and traffic is traced through its router", () => {
+  const { status, stdout } = rollstate("simulate router.yaml --plugin routers.ts", { cwd });
+  expect([status, stdout]).toEqual([0, expect.stringMatching(/replicas, canary\n.*: Healthy/s)]);
 });
 
 test("a counterexample that needs a plugin replays by the command that is printed", () => {

@@ -2,7 +2,7 @@
 import type { KubeObject } from "@rollstate/core";
 import { exposureAt, type Settings } from "@rollstate/core/internal";
 import type { ScenarioEvent } from "@rollstate/sim";
-import { valueAt } from "../manifests/manifest.ts";
+import { valueAt } from "../manifests/values.ts";
 import { type Analysis, hasConditions, isGate, type Metric } from "../rules/metrics.ts";
 import type { Subject } from "../rules/subject.ts";
 

@@ -3,8 +3,9 @@ import type { ScenarioEvent, View } from "@rollstate/sim";
 import { approvalFor, type Branch, nextImage } from "@rollstate/sim/internal";
 import { counted } from "../text.ts";
 import type { Trial } from "./job.ts";
-import { hasPlayedOut, momentAtRest, newestImage, observe, startWatch, type Watch } from "./moment.ts";
+import { hasPlayedOut, newestImage } from "./moment.ts";
 import type { Tally } from "./tally.ts";
+import { momentAtRest, observe, startWatch, type Watch } from "./watch.ts";
 
 /** A story, as far as it has been told. */
 interface Position {

@@ -1,8 +1,8 @@
 // What merging does to a Rollout that is already running.
 import { sameJson, stepHashes, templateDigest, trackConfig } from "@rollstate/core/internal";
 import { FIGURE_NAMES, type FigureName, isWorse, type WorstFigures } from "../behaviour/figures.ts";
+import { groupBy } from "../group-by.ts";
 import type { Application } from "../manifests/application.ts";
-import { groupBy } from "../manifests/catalogue.ts";
 import { folderOf, normalised } from "../manifests/paths.ts";
 import type { Source } from "../manifests/text/documents.ts";
 import type { Subject } from "../rules/subject.ts";

@@ -8,29 +8,24 @@ const duration = z
   .regex(/^(0|((\d+\.?\d*|\.\d+)(ms|s|m|h))+)$/, { error: DURATION, abort: true })
   .refine((text) => parseDuration(text) !== undefined, DURATION);
 
-const PERCENT = "write a percentage from 0 to 100, as 20 or 20%";
+const PERCENT = "write a percentage from 0 to 100, as 20% or as 20 without quotes";
 const percent = z.union(
   [z.number().min(0, PERCENT).max(100, PERCENT), z.string().regex(/^(100|\d\d?(\.\d+)?)%$/, PERCENT)],
   PERCENT,
 );
 
-const PODS = "write a number of pods, or a percentage of the replicas such as 75%";
+const PODS = "write a number of pods without quotes, or a percentage of the replicas such as 75%";
 const pods = z.union([z.int(PODS).min(0, PODS), z.string().regex(/^\d+(\.\d+)?%$/, PODS)], PODS);
 
+const EMPTY = "must not be empty";
 // Taken literally, other globs' syntax would match nothing, and the policy would pass.
 const GLOB = "a glob has only *, ** and ?, and / between folders: list alternatives one by one";
-const names = z
-  .array(
-    z
-      .string()
-      .min(1)
-      .regex(/^(?!!)[^{}[\]\\]*$/, GLOB),
-  )
-  .min(1);
+const name = z.string().min(1, EMPTY);
+const globs = z.array(name.regex(/^(?!!)[^{}[\]\\]*$/, GLOB)).min(1, EMPTY);
 
 export const scope = z.strictObject({
-  paths: names.optional().describe("Files, folders or globs, from this file's folder. Any may match."),
-  namespaces: names.optional().describe("Names or globs. Any may match."),
+  paths: globs.optional().describe("Files, folders or globs, from this file's folder. Any may match."),
+  namespaces: globs.optional().describe("Names or globs. Any may match."),
   labels: z.record(z.string(), z.string()).optional().describe("All must be on the Rollout."),
 });
 
@@ -48,7 +43,7 @@ const limits = {
 
 const policy = z
   .strictObject({
-    name: z.string().min(1).optional().describe("Shown in its findings."),
+    name: name.optional().describe("Shown in its findings."),
     severity: z.enum(["error", "warning"]).optional().describe("Default: error."),
     scope: scope.optional().describe("The Rollouts that it is for. Default: all."),
     ...limits,

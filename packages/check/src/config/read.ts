@@ -1,26 +1,37 @@
-import { isRecord, withoutNulls } from "@rollstate/core/internal";
+import { formatPath, isRecord, schemaProblems, withoutNulls } from "@rollstate/core/internal";
 import { z } from "zod";
 import { type Diagnostic, type FieldPath, inReadingOrder, isError } from "../manifests/diagnostic.ts";
-import { type Document, readDocuments, type Source } from "../manifests/text/documents.ts";
+import { type Document, errorAt, readDocuments, type Source } from "../manifests/text/documents.ts";
 import { type Schema, schemaAt } from "../manifests/validation/schema.ts";
+import { didYouMean } from "../spelling.ts";
 import { type Config, configSchema } from "./config.ts";
-import { didYouMean } from "./spelling.ts";
 
 export function configJsonSchema(): object {
   return z.toJSONSchema(configSchema, { target: "draft-7", io: "input" });
 }
 
-function errorAt({ locate }: Document, path: FieldPath, message: string, remedy?: string): Diagnostic {
-  return { ...locate(path), severity: "error", code: "invalid", path, message, ...(remedy && { remedy }) };
+function unknownFieldErrors(document: Document, parent: FieldPath, keys: readonly string[]): Diagnostic[] {
+  const fields = Object.keys(schemaAt(configJsonSchema() as Schema, parent)?.properties ?? {});
+  return keys.map((key) =>
+    errorAt(
+      document,
+      [...parent, key],
+      "unknown field",
+      didYouMean(key, fields) ?? `write one of ${fields.join(", ")}`,
+    ),
+  );
 }
 
-function errorsOf(document: Document, issue: z.core.$ZodIssue): Diagnostic[] {
-  const path = issue.path as FieldPath;
-  if (issue.code !== "unrecognized_keys") return [errorAt(document, path, issue.message)];
-  const fields = Object.keys(schemaAt(configJsonSchema() as Schema, path)?.properties ?? {});
-  return issue.keys.map((key) =>
-    errorAt(document, [...path, key], "unknown field", didYouMean(key, fields) ?? `write one of ${fields.join(", ")}`),
+/** Where the schema has no words of its own, a config is refused in the words that a Rollout is. */
+function errorsIn(document: Document, value: unknown): Diagnostic[] {
+  const usual = new Map(
+    schemaProblems(configSchema, value, []).map(({ path, message }) => [formatPath(path), message]),
   );
+  return (configSchema.safeParse(value, { error: () => "" }).error?.issues ?? []).flatMap((issue) => {
+    const path = issue.path as FieldPath;
+    if (issue.code === "unrecognized_keys") return unknownFieldErrors(document, path, issue.keys);
+    return errorAt(document, path, issue.message || (usual.get(formatPath(path)) ?? "is not valid"));
+  });
 }
 
 /** Reads a config file, in YAML or JSON. With any error there is no config. */
@@ -30,9 +41,9 @@ export function readConfig(source: Source): { readonly config?: Config; readonly
   if (diagnostics.some(isError)) return { diagnostics };
   if (second) return { diagnostics: [errorAt(second, [], "a config must be one document")] };
   if (!document) return { config: {}, diagnostics };
-  const { data, error } = configSchema.safeParse(withOffAsText(withoutEmptySettings(document.value)));
-  const errors = error?.issues.flatMap((issue) => errorsOf(document, issue)) ?? [];
-  return { config: data, diagnostics: inReadingOrder([...diagnostics, ...errors]) };
+  const value = withOffAsText(withoutEmptySettings(document.value));
+  const all = inReadingOrder([...diagnostics, ...errorsIn(document, value)]);
+  return { config: configSchema.safeParse(value).data, diagnostics: all };
 }
 
 /** In a policy, a field with no value is an error, as it would silently be no limit. */

@@ -14,10 +14,10 @@ export interface PolicyScope {
 
 const WILDCARDS: Readonly<Record<string, string>> = { "**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]" };
 
-/** A pattern that matches a folder also matches all that is under it. */
+/** A pattern that matches a folder also matches all that is under it. macOS may store an accent apart from its letter. */
 function matches(glob: string, path: string): boolean {
-  const pattern = glob.replace(/\*\*\/?|[*?]|[^\w/]/g, (part) => WILDCARDS[part] ?? `\\${part}`);
-  return glob === "" || new RegExp(`^${pattern}(/|$)`).test(path);
+  const pattern = glob.normalize().replace(/\*\*\/?|[*?]|[^\w/]/g, (part) => WILDCARDS[part] ?? `\\${part}`);
+  return glob === "" || new RegExp(`^${pattern}(/|$)`).test(path.normalize());
 }
 
 /** `files` are the paths by which the Rollout's file is known. */

@@ -1,7 +1,7 @@
 import type { Config } from "../config/config.ts";
-import { didYouMean } from "../config/spelling.ts";
 import type { Manifest } from "../manifests/manifest.ts";
 import { BAD_SUPPRESSION, isFixed } from "../rules/input.ts";
+import { didYouMean } from "../spelling.ts";
 import { type Finding, placeIn } from "./finding.ts";
 
 const PREFIX = "ignore.rollstate/";

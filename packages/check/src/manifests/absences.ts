@@ -1,10 +1,10 @@
 import type { Kind, KubeObject, ObjectRef } from "@rollstate/core";
 import { isKind, KINDS } from "@rollstate/core/internal";
+import { didYouMean } from "../spelling.ts";
 import type { Catalogue } from "./catalogue.ts";
 import type { Diagnostic } from "./diagnostic.ts";
 import { diagnosticAt } from "./manifest.ts";
 import type { Absence, References } from "./references.ts";
-import { nearest } from "./validation/spelling.ts";
 
 /** Groups that Kubernetes closed, where a kind of the right name is a slip and not another product's. */
 const CLOSED_GROUPS = ["v1", "apps/v1", "extensions/v1beta1"];
@@ -35,8 +35,7 @@ function probablyMeant({ ref }: Absence, { rollout, matches }: References, catal
   const unused = catalogue(rollout, { apiVersion: ref.apiVersion, kind: ref.kind, namespace: ref.namespace })
     .map(({ manifest }) => manifest.object.metadata.name)
     .filter((name) => !used.some(({ manifest }) => manifest.object.metadata.name === name));
-  const spelling = nearest(ref.name, unused);
-  return spelling && `did you mean ${spelling}?`;
+  return didYouMean(ref.name, unused);
 }
 
 export function standInNotices(references: References, catalogue: Catalogue): Diagnostic[] {

@@ -86,7 +86,7 @@ export function applicationOf(
   const references = valid ? atRest(rollout, found, standIns) : found;
   return {
     name: rollout.object.metadata.name,
-    namespace: String(namespace),
+    namespace,
     file: rollout.file,
     line: rollout.locate([]).line,
     rollout,

@@ -1,7 +1,9 @@
 import type { Kind, Need } from "@rollstate/core";
 import { groupKind, isKind, KINDS, sameJson } from "@rollstate/core/internal";
-import { type Manifest, stringsIn, valueAt } from "./manifest.ts";
+import { groupBy } from "../group-by.ts";
+import type { Manifest } from "./manifest.ts";
 import { folderOf, foldersAbove } from "./paths.ts";
+import { stringsIn, valueAt } from "./values.ts";
 
 /** A need whose namespace is undefined is met in any. */
 export type Query = Omit<Need, "namespace" | "owner"> & { readonly namespace: string | undefined };
@@ -16,18 +18,6 @@ export interface Match {
 export type Catalogue = (rollout: Manifest, query: Query) => readonly Match[];
 
 const SHARED_KINDS = [KINDS.analysisTemplate, KINDS.clusterAnalysisTemplate, KINDS.configMap, KINDS.secret];
-
-export function groupBy<T>(items: Iterable<T>, keysOf: (item: T) => readonly string[]): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    for (const key of keysOf(item)) {
-      const group = groups.get(key);
-      if (group) group.push(item);
-      else groups.set(key, [item]);
-    }
-  }
-  return groups;
-}
 
 function indexKey(scope: string, kind: Kind, name?: string): string {
   return JSON.stringify([scope, groupKind(kind), name]);

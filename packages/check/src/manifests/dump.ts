@@ -9,8 +9,9 @@ import {
   refOf,
   routersOf,
 } from "@rollstate/core/internal";
-import { type Manifest, valueAt, without } from "./manifest.ts";
+import type { Manifest } from "./manifest.ts";
 import { ANY_TIME } from "./references.ts";
+import { valueAt, without } from "./values.ts";
 
 /** An object needs a few at most: its managed routes, its weights, and perhaps its deletion. */
 const EDITS_PER_OBJECT_MAX = 4;

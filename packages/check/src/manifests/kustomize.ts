@@ -1,8 +1,9 @@
 import { isRecord } from "@rollstate/core/internal";
-import { type Candidate, valueAt } from "./manifest.ts";
+import { nearest } from "../spelling.ts";
+import { type Candidate, ENVELOPE } from "./manifest.ts";
 import { folderOf, normalised } from "./paths.ts";
 import { readDocuments, type Source } from "./text/documents.ts";
-import { nearest } from "./validation/spelling.ts";
+import { childrenOf, valueAt } from "./values.ts";
 
 export function isKustomization({ path }: Source): boolean {
   return /(^|\/)(kustomization\.ya?ml|Kustomization)$/.test(path);
@@ -18,13 +19,10 @@ export function patchFilesOf(kustomization: Source): string[] {
     .map((path) => normalised(`${folderOf(kustomization.path)}/${path}`));
 }
 
+const DIRECTIVE = /^\$(patch$|retainKeys$|setElementOrder\/|deleteFromPrimitiveList\/)/;
+
 function hasDirective(value: unknown): boolean {
-  if (Array.isArray(value)) return value.some(hasDirective);
-  if (!isRecord(value)) return false;
-  return Object.entries(value).some(
-    ([key, field]) =>
-      /^\$(patch$|retainKeys$|setElementOrder\/|deleteFromPrimitiveList\/)/.test(key) || hasDirective(field),
-  );
+  return childrenOf(value).some(([key, child]) => DIRECTIVE.test(String(key)) || hasDirective(child));
 }
 
 /**
@@ -35,7 +33,7 @@ export function looksLikePatch({ object }: Candidate): boolean {
   if (object.kind !== "Rollout" && object.kind !== "Deployment") return false;
   if (hasDirective(object)) return true;
   const has = (...path: string[]): boolean => valueAt(object.spec, path) !== undefined;
-  const strayKeys = Object.keys(object).some((key) => !["apiVersion", "kind", "metadata", "spec"].includes(key));
+  const strayKeys = Object.keys(object).some((key) => !ENVELOPE.includes(key));
   // Misspelt, either is still a mistake to report.
   const fields = Object.keys(isRecord(object.spec) ? object.spec : {});
   if (strayKeys || fields.some((field) => nearest(field, ["selector", "workloadRef"]))) return false;

@@ -2,6 +2,7 @@ import type { KubeObject } from "@rollstate/core";
 import { ANNOTATIONS, isRecord, KINDS, LABELS, withoutNulls } from "@rollstate/core/internal";
 import type { Diagnostic, FieldPath, SourceLocation } from "./diagnostic.ts";
 import type { Document } from "./text/documents.ts";
+import { valueAt, without } from "./values.ts";
 
 /** One object of the input. */
 export interface Manifest<T = KubeObject> {
@@ -16,6 +17,8 @@ export interface Manifest<T = KubeObject> {
 
 /** A map from a file, which has yet to prove that it is a Kubernetes object. */
 export type Candidate = Manifest<Record<string, unknown>>;
+
+export const ENVELOPE = ["apiVersion", "kind", "metadata", "spec"];
 
 const SERVER_METADATA = [
   "uid",
@@ -34,25 +37,6 @@ const SERVER_ANNOTATIONS = [
   ANNOTATIONS.workloadGeneration,
   ANNOTATIONS.managedBy,
 ];
-
-export function valueAt(root: unknown, path: FieldPath): unknown {
-  return path.reduce<unknown>(
-    (value, part) =>
-      typeof value === "object" && value !== null && Object.hasOwn(value, part) ? Reflect.get(value, part) : undefined,
-    root,
-  );
-}
-
-export function stringsIn(value: unknown): string[] {
-  if (typeof value === "string") return [value];
-  return typeof value === "object" && value !== null ? Object.values(value).flatMap(stringsIn) : [];
-}
-
-export function without(value: unknown, [first, ...rest]: readonly string[], keys: readonly string[]): unknown {
-  if (!isRecord(value)) return value;
-  if (first === undefined) return Object.fromEntries(Object.entries(value).filter(([key]) => !keys.includes(key)));
-  return Object.hasOwn(value, first) ? { ...value, [first]: without(value[first], rest, keys) } : value;
-}
 
 function asApplied(written: Record<string, unknown>): Record<string, unknown> {
   const removals: [path: string[], keys: string[]][] = [

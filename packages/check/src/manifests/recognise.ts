@@ -1,9 +1,10 @@
 import type { Kind } from "@rollstate/core";
 import { isKind, isKubeObject, isRecord, KINDS, ROUTER_KINDS } from "@rollstate/core/internal";
-import { type Candidate, type Remark, valueAt } from "./manifest.ts";
+import { didYouMean, nearest } from "../spelling.ts";
+import { type Candidate, ENVELOPE, type Remark } from "./manifest.ts";
 import type { Relevance } from "./text/documents.ts";
 import { HELM_WARNING, helmPath } from "./text/helm.ts";
-import { nearest } from "./validation/spelling.ts";
+import { valueAt } from "./values.ts";
 
 /** The kinds whose misspelling would silently change a simulation. */
 const READ_KINDS: readonly Kind[] = [
@@ -24,13 +25,15 @@ const NEEDED_KINDS = [
   ...[KINDS.experiment, KINDS.analysisRun, KINDS.configMap, KINDS.secret].map(({ kind }) => kind),
 ];
 
-const ENVELOPE = ["apiVersion", "kind", "metadata", "spec"];
-
 /** Groups whose kinds are a closed set, so that a Rollout in one of them is a mistake and not another product's. */
 const FIXED_GROUP = /^(v1|apps\/.*|extensions\/.*|argo[^/]*(\/.*)?)$/i;
 
 function invalid(path: Remark["path"], message: string, remedy: string): Remark {
   return { severity: "error", code: "invalid", path, message, remedy };
+}
+
+function notText(path: Remark["path"]): Remark {
+  return invalid(path, "must be text", "put it in quotes");
 }
 
 /** Repositories hold much YAML and JSON of other kinds, which need not even parse, and CRDs, which are huge. */
@@ -61,8 +64,8 @@ function kindFault({ object }: Candidate): Remark | undefined {
     const isObject = inGroup.length > 0 && metadata !== undefined;
     return isObject ? missing(object, ["kind"], `add one, such as kind: ${inGroup[0]}`) : undefined;
   }
-  const meant = inGroup.includes(kind) ? undefined : nearest(kind, inGroup);
-  return meant ? invalid(["kind"], `${apiVersion} has no such kind`, `did you mean ${meant}?`) : undefined;
+  const remedy = inGroup.includes(kind) ? undefined : didYouMean(kind, inGroup);
+  return remedy ? invalid(["kind"], `${apiVersion} has no such kind`, remedy) : undefined;
 }
 
 function versionFault({ object }: Candidate, known: Kind): Remark | undefined {
@@ -88,6 +91,19 @@ function helmFault({ object }: Candidate): Remark | undefined {
   return path && { ...HELM_WARNING, path };
 }
 
+/** One that is not text would be taken for none, and so for the default. */
+function namespaceFault({ object }: Candidate): Remark | undefined {
+  const path = ["metadata", "namespace"];
+  return typeof (valueAt(object, path) ?? "") === "string" ? undefined : notText(path);
+}
+
+function nameFault({ object }: Candidate, known: Kind): Remark | undefined {
+  // Nothing can refer to an object whose name is yet to be generated.
+  if (known !== KINDS.rollout && valueAt(object, ["metadata", "generateName"])) return undefined;
+  const path = ["metadata", "name"];
+  return valueAt(object, path) === undefined ? missing(object, path, "add a name under metadata") : notText(path);
+}
+
 /** Why something that seems meant for us cannot be taken as an object. Unrelated files give nothing. */
 export function identityFault(candidate: Candidate): Remark | undefined {
   const { object } = candidate;
@@ -97,12 +113,6 @@ export function identityFault(candidate: Candidate): Remark | undefined {
   const known = READ_KINDS.find(({ kind }) => kind === object.kind);
   if (!known) return kindFault(candidate);
   const fault = versionFault(candidate, known);
-  if (fault || isKubeObject(object)) return fault;
-  if (!isKind({ apiVersion: String(object.apiVersion), kind: known.kind }, known)) return undefined;
-  // Nothing can refer to an object whose name is yet to be generated.
-  if (known !== KINDS.rollout && valueAt(object, ["metadata", "generateName"])) return undefined;
-  const path = ["metadata", "name"];
-  return valueAt(object, path) === undefined
-    ? missing(object, path, "add a name under metadata")
-    : invalid(path, "must be text", "put it in quotes");
+  if (fault || !isKind({ apiVersion: String(object.apiVersion), kind: known.kind }, known)) return fault;
+  return isKubeObject(object) ? namespaceFault(candidate) : nameFault(candidate, known);
 }

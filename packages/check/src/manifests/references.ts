@@ -46,7 +46,7 @@ function isInput(need: Need): boolean {
 /** A Rollout without a namespace takes that of the first thing it names that has one. */
 function namespaceFor(rollout: Manifest<Rollout>, catalogue: Catalogue, reconciler: Reconciler): string {
   const { namespace } = rollout.object.metadata;
-  if (typeof namespace === "string") return namespace;
+  if (namespace !== undefined) return namespace;
   const named = reconciler
     .needs(snapshotOf([], ANY_TIME), rollout.object)
     .filter((need) => need.name !== undefined && need.namespace === "default")

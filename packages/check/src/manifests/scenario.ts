@@ -1,15 +1,16 @@
 import type { KubeObject, Problem } from "@rollstate/core";
 import { groupKind, isKind, isKubeObject, isRecord, KINDS, keyOf, namespaceOf, refOf } from "@rollstate/core/internal";
 import { parseScenario, type Scenario } from "@rollstate/sim";
+import { didYouMean } from "../spelling.ts";
 import { diagnoseRefusal, type ResolvedApplication } from "./application.ts";
 import { type Diagnostic, inReadingOrder, isError } from "./diagnostic.ts";
-import { type Manifest, stringsIn, valueAt } from "./manifest.ts";
+import type { Manifest } from "./manifest.ts";
 import { type Input, type ReadOptions, readInput } from "./read.ts";
 import { inNamespace } from "./references.ts";
-import { type Document, readDocuments, type Source } from "./text/documents.ts";
-import { nearest } from "./validation/spelling.ts";
+import { type Document, errorAt, readDocuments, type Source } from "./text/documents.ts";
+import { stringsIn, valueAt } from "./values.ts";
 
-const FIELDS: readonly (keyof Scenario)[] = ["manifests", "events", "podStartup", "settle"];
+const FIELDS: readonly string[] = ["manifests", "events", "podStartup", "settle"] satisfies (keyof Scenario)[];
 
 export interface Play {
   readonly application: ResolvedApplication;
@@ -23,16 +24,11 @@ export interface ScenarioInput extends Input {
   readonly plays: readonly Play[];
 }
 
-function errorAt(document: Document, { path, message }: Problem): Diagnostic {
-  return { ...document.locate(path), severity: "error", code: "invalid", path, message };
-}
-
 /** A scenario may have fields of its own, so only one that is nearly one of ours is taken for a slip. */
 function misspeltFields(document: Document): Diagnostic[] {
   return Object.keys(document.value as object).flatMap((key) => {
-    const meant = nearest(key, FIELDS);
-    if (!meant || meant === key) return [];
-    return { ...errorAt(document, { path: [key], message: "unknown field" }), remedy: `did you mean ${meant}?` };
+    const remedy = FIELDS.includes(key) ? undefined : didYouMean(key, FIELDS);
+    return remedy ? errorAt(document, [key], "unknown field", remedy) : [];
   });
 }
 
@@ -82,7 +78,7 @@ function playsOf(document: Document, input: Input, file: string): { plays: Play[
     const diagnose = (problem: Problem): Diagnostic =>
       problem.path[0] === "manifests"
         ? diagnoseRefusal(application, problem, manifests, extras)
-        : errorAt(document, problem);
+        : errorAt(document, problem.path, problem.message);
     const parsed = parseScenario({ ...(document.value as object), manifests });
     if (!parsed.ok) faults.push(...parsed.problems.map(diagnose));
     else if (application.valid) plays.push({ application, scenario: parsed.scenario, diagnose });

@@ -34,11 +34,11 @@ export function behaviourFindings(
     try {
       const objection = policy.overall?.(overview);
       return [
-        ...(worst ? [{ ...common, message: String(worst), counterexample }] : []),
-        ...(objection ? [{ ...common, message: String(objection) }] : []),
+        ...(worst ? [{ ...common, message: worst, counterexample }] : []),
+        ...(objection ? [{ ...common, message: objection }] : []),
       ];
     } catch (error) {
-      return [unfinished(application, `policy ${rule} threw: ${messageOf(error)}`)];
+      return [unfinished(application, messageOf(error))];
     }
   });
   return assessment.unfinished

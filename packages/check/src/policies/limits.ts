@@ -4,7 +4,7 @@ import { type FigureName, formatFigure, isWorse } from "../behaviour/figures.ts"
 import type { Config, LimitName } from "../config/config.ts";
 import type { RuleInfo } from "../findings/finding.ts";
 import type { AssessOptions } from "../options.ts";
-import type { Policy } from "./policy.ts";
+import { guarded, type Policy } from "./policy.ts";
 
 interface Limit extends RuleInfo {
   readonly figure: FigureName;
@@ -126,5 +126,5 @@ export function policiesOf({ config, policies = [] }: AssessOptions): PolicyInFo
       return written === undefined ? [] : policyOf(entry, limit, written);
     }),
   );
-  return [...configured, ...policies];
+  return [...configured, ...policies.map(guarded)];
 }

@@ -1,4 +1,5 @@
 import type { KubeObject, Rollout } from "@rollstate/core";
+import { messageOf } from "@rollstate/core/internal";
 import type { WorstFigures } from "../behaviour/figures.ts";
 import type { PolicyMoment } from "../behaviour/moment.ts";
 import type { PolicyScope } from "../config/scope.ts";
@@ -29,4 +30,29 @@ export interface Policy {
   atEveryMoment?(moment: PolicyMoment): Objection;
   /** Asked once for each Rollout, when its figures are known. */
   overall?(overview: PolicyOverview): Objection;
+}
+
+/** `true` may be meant as "it holds", and a promise's answer would come too late, so neither is guessed at. */
+function guard<T>(id: string, ask: (question: T) => unknown): (question: T) => Objection {
+  return (question) => {
+    let answer: unknown;
+    try {
+      answer = ask(question);
+    } catch (error) {
+      throw new Error(`policy ${id} threw: ${messageOf(error)}`);
+    }
+    if (!answer || typeof answer === "string") return (answer || undefined) as Objection;
+    if (answer instanceof Promise) answer.catch(() => {});
+    const given =
+      answer instanceof Promise ? "a promise" : answer === true ? "true" : `a value of type ${typeof answer}`;
+    throw new Error(`policy ${id} returned ${given}: return what is wrong, as text, or nothing`);
+  };
+}
+
+/** A user's policy, whose functions give an objection or else throw an error that names it. */
+export function guarded(policy: Policy): Policy {
+  const { id, reason, remedy, severity, scope } = policy;
+  const atEveryMoment = policy.atEveryMoment && guard(id, policy.atEveryMoment.bind(policy));
+  const overall = policy.overall && guard(id, policy.overall.bind(policy));
+  return { id, reason, remedy, severity, scope, atEveryMoment, overall };
 }

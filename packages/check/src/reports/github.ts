@@ -1,5 +1,5 @@
 import { plain } from "../text.ts";
-import { linesOf } from "./explain.ts";
+import { linesOf } from "./lines.ts";
 import { idleNotes, type Report } from "./report.ts";
 
 /** `%` is special everywhere, and a property also ends at `,` and `:`. */

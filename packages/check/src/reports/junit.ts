@@ -1,7 +1,7 @@
 import { type Finding, headline } from "../findings/finding.ts";
 import { isBlocking } from "../rules/input.ts";
 import { escapeMarkup } from "../text.ts";
-import { linesOf } from "./explain.ts";
+import { linesOf } from "./lines.ts";
 import { failsCheck, idleNotes, type Report, titleOf, type VerdictOptions } from "./report.ts";
 
 interface Case {

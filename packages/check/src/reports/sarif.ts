@@ -1,6 +1,6 @@
 import type { Finding } from "../findings/finding.ts";
 import { plain, plainJson } from "../text.ts";
-import { linesOf } from "./explain.ts";
+import { linesOf } from "./lines.ts";
 import { idleNotes, type Report, verdictOf } from "./report.ts";
 
 /** Viewers read `[text](target)` as a link and `{0}` as a placeholder. */

@@ -1,5 +1,5 @@
 import { judgeReading } from "@rollstate/core/internal";
-import { valueAt } from "../manifests/manifest.ts";
+import { valueAt } from "../manifests/values.ts";
 import type { Metric } from "./metrics.ts";
 import { hitIf, type Rule } from "./rule.ts";
 

@@ -1,20 +1,9 @@
 import { ANNOTATIONS, configReferences, KINDS } from "@rollstate/core/internal";
-import type { FieldPath } from "../manifests/diagnostic.ts";
-import { valueAt } from "../manifests/manifest.ts";
+import { pathWhere, valueAt } from "../manifests/values.ts";
 import type { Rule } from "./rule.ts";
 
 /** Kustomize's hash of the content, or one in hexadecimal. Other content then has another name. */
 const HASHED_NAME = /-([245-9bcdfghkmt]{10}|(?=.*\d)[\da-f]{8,64})$/;
-
-function pathTo(target: object, value: unknown): FieldPath | undefined {
-  if (value === target) return [];
-  if (typeof value !== "object" || value === null) return undefined;
-  for (const [key, child] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
-    const path = pathTo(target, child);
-    if (path) return [key, ...path];
-  }
-  return undefined;
-}
 
 export const configNotRolledBack: Rule = {
   id: "config-not-rolled-back",
@@ -37,7 +26,7 @@ export const configNotRolledBack: Rule = {
       .filter(({ kind, name }) => kind === "ConfigMap" && !isSettled(name))
       .filter(({ name }, index, all) => all.findIndex((other) => other.name === name) === index)
       .map(({ name, holder, field }) => {
-        const path = pathTo(holder, manifest.object);
+        const path = pathWhere(manifest.object, (value) => value === holder);
         const message = `a bad edit of ConfigMap "${name}" reaches stable pods too, and will not roll back`;
         return path ? { manifest, path: [...path, field], message } : { path: ["spec"], message };
       });

@@ -1,5 +1,6 @@
 import { type Labels, type MetricPlan, parseDuration } from "@rollstate/core/internal";
-import { type Manifest, valueAt } from "../manifests/manifest.ts";
+import type { Manifest } from "../manifests/manifest.ts";
+import { valueAt } from "../manifests/values.ts";
 import { formatDuration } from "../text.ts";
 import { hitIf, type Rule } from "./rule.ts";
 import type { Subject } from "./subject.ts";

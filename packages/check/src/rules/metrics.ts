@@ -3,7 +3,8 @@ import type { ClusterSnapshot } from "@rollstate/core";
 import { type AnalysisUse, analysisUses, type MetricPlan, planRun, runSpecFor } from "@rollstate/core/internal";
 import type { ResolvedApplication } from "../manifests/application.ts";
 import type { FieldPath } from "../manifests/diagnostic.ts";
-import { type Manifest, valueAt } from "../manifests/manifest.ts";
+import type { Manifest } from "../manifests/manifest.ts";
+import { valueAt } from "../manifests/values.ts";
 import { canFail } from "./conditions.ts";
 
 export interface Metric extends MetricPlan {

@@ -1,9 +1,10 @@
 // Objects that bear on a Rollout although it does not name them.
 import type { Kind, KubeObject } from "@rollstate/core";
 import { isKind, isRecord, KINDS, type Labels } from "@rollstate/core/internal";
+import { groupBy } from "../group-by.ts";
 import type { ResolvedApplication } from "../manifests/application.ts";
-import { groupBy } from "../manifests/catalogue.ts";
-import { type Manifest, valueAt } from "../manifests/manifest.ts";
+import type { Manifest } from "../manifests/manifest.ts";
+import { valueAt } from "../manifests/values.ts";
 
 export interface Autoscaler {
   readonly title: string;

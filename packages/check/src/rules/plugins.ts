@@ -25,7 +25,7 @@ function isUnknownStep({ plugin }: CanaryStep, { steps = [] }: Plugins): boolean
   return plugin !== undefined && !steps.some(({ name }) => name === plugin.name);
 }
 
-function without(step: CanaryStep, ...fields: readonly (keyof CanaryStep)[]): CanaryStep {
+function stepWithout(step: CanaryStep, ...fields: readonly (keyof CanaryStep)[]): CanaryStep {
   const rest = Object.entries(step).filter(([field]) => !fields.some((dropped) => dropped === field));
   return rest.length > 0 ? Object.fromEntries(rest) : NO_TIME;
 }
@@ -43,7 +43,7 @@ function behindSmi(canary: CanaryStrategy, name: string): CanaryStrategy {
     canaryService: pingPong?.pingService ?? `${name}-canary`,
     ...rest,
     trafficRouting: { smi: {} },
-    steps: steps?.map((step) => inPercent(without(step, "setHeaderRoute", "setMirrorRoute")) as CanaryStep),
+    steps: steps?.map((step) => inPercent(stepWithout(step, "setHeaderRoute", "setMirrorRoute")) as CanaryStep),
   };
 }
 
@@ -60,7 +60,7 @@ function withKnownRouters(canary: CanaryStrategy, plugins: Plugins, name: string
 export function withStandInPlugins(rollout: Rollout, plugins: Plugins): Rollout {
   const written = canaryWithPlugins(rollout);
   if (!written) return rollout;
-  const steps = written.steps?.map((step) => (isUnknownStep(step, plugins) ? without(step, "plugin") : step));
+  const steps = written.steps?.map((step) => (isUnknownStep(step, plugins) ? stepWithout(step, "plugin") : step));
   const canary = withKnownRouters({ ...written, steps }, plugins, rollout.metadata.name);
   return { ...rollout, spec: { ...rollout.spec, strategy: { ...rollout.spec.strategy, canary } } };
 }

@@ -2,6 +2,7 @@ import { type ClusterSnapshot, type Rollout, snapshotOf } from "@rollstate/core"
 import { type ExperimentStep, type PodSource, podSourceOf, type Settings, settingsOf } from "@rollstate/core/internal";
 import type { ResolvedApplication } from "../manifests/application.ts";
 import type { FieldPath } from "../manifests/diagnostic.ts";
+import { ANY_TIME } from "../manifests/references.ts";
 import { type Analysis, analysesOf } from "./metrics.ts";
 import type { Autoscaler, Neighbourhood } from "./neighbourhood.ts";
 import { CANARY } from "./rule.ts";
@@ -34,7 +35,7 @@ export function subjectOf(
   argoVersion?: string,
 ): Subject {
   const rollout = application.rollout.object;
-  const snapshot = snapshotOf(application.objects, new Date(0));
+  const snapshot = snapshotOf(application.objects, ANY_TIME);
   const pods = podSourceOf(snapshot, rollout) as PodSource;
   const autoscaler = neighbourhood.autoscalerOf(application);
   const ends = autoscaler ? [autoscaler.min, autoscaler.max] : [rollout.spec.replicas ?? 1];

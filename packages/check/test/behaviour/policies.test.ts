@@ -297,7 +297,20 @@ describe("policies as functions", () => {
 
   test.each(["atEveryMoment", "overall"])("one whose %s throws gives no verdict", (hook) => {
     const policies = [{ id: "faulty", reason: "", [hook]: () => JSON.parse("{") }];
-    expect(verdictOf(checked(rollout(), { policies }))).toBe("incomplete");
+    const report = checked(rollout(), { policies });
+    expect(verdictOf(report)).toBe("incomplete");
+    expect(report.findings[0].message).toContain("policy faulty threw: ");
+  });
+
+  test.each([
+    ["atEveryMoment", "true", () => true],
+    ["overall", "a promise", () => Promise.reject(new Error("late"))],
+    ["overall", "a value of type object", () => ({ message: "no" })],
+  ])("one whose %s returns %s gives no verdict", (hook, given, ask) => {
+    const { findings } = checked(rollout(), { policies: [{ id: "odd", reason: "", [hook]: ask }] });
+    expect(findings).toMatchObject([
+      { rule: "unfinished", message: expect.stringContaining(`odd returned ${given}:`) },
+    ]);
   });
 
   test("a misspelt policy or limit is refused", () => {

@@ -189,3 +189,9 @@ describe("where errors are placed", () => {
     expect(errors(input)).toMatchObject([{ message: expect.stringContaining("acme/gate") }]);
   });
 });
+
+test.each(["2024", "no"])("the namespace %s is refused until it is quoted, and not taken for the default", (word) => {
+  const inNamespace = (text) => read(ROLLOUT.replace("metadata:\n", `metadata:\n  namespace: ${text}\n`));
+  expect(errors(inNamespace(word))).toMatchObject([{ line: 4, message: "must be text", remedy: "put it in quotes" }]);
+  expect(inNamespace(`"${word}"`).applications).toMatchObject([{ namespace: word, valid: true }]);
+});

@@ -5,23 +5,23 @@ import { chart } from "../html/chart.ts";
 import { html, type Markup } from "../html/markup.ts";
 import { page } from "../html/page.ts";
 import { remark } from "../html/remark.ts";
+import { excerptOf } from "../timeline/rows.ts";
 import { REPLAYS_MAX, type Result, replay, replayed, replayOptions } from "./result.ts";
-import { aboutRollout, changeStatement, figureStatements, notesOf, verdictStatement } from "./summary.ts";
+import { aboutRollout, changeStatement, figureStatements, labelOf, notesOf, verdictStatement } from "./summary.ts";
 
 function findingMarkup(finding: Finding, { options }: Result, inFull: boolean): Markup {
-  const { rule, policy, remedy, counterexample } = finding;
+  const { counterexample } = finding;
   const more =
     counterexample &&
     html`<h3>Shortest counterexample: ${counterexample.story}</h3>
 ${inFull && chart(replay(counterexample, options), { breach: counterexample.message })}
 <details><summary>Scenario, for <code>rollstate simulate --scenario</code></summary><pre>${JSON.stringify(counterexample.scenario)}</pre></details>`;
-  return remark(finding, policy ? `${policy}: ${rule}` : rule, remedy, more);
+  return remark(finding, labelOf(finding), more);
 }
 
 function plainUpdate({ manifests }: RolloutReport, { options }: Result): Markup {
   const run = simulateUpdate(manifests, { podStartup: options.config?.podStartup }, replayOptions(options));
-  const entries = run.trace.slice(run.deployIndex);
-  return html`<h3>A plain update</h3>${chart({ entries, startMs: entries[0]?.atMs ?? 0 })}`;
+  return html`<h3>A plain update</h3>${chart(excerptOf(run.trace.slice(run.deployIndex)))}`;
 }
 
 function section(rollout: RolloutReport, findings: readonly Markup[], update: Markup | false): Markup {
@@ -54,7 +54,7 @@ export function formatHtml(result: Result): string {
   const owned = new Set(rollouts.flatMap((rollout) => rollout.findingIndexes));
   const loose = shown.filter((_, position) => !owned.has(position));
   const excused = suppressed.map((finding) =>
-    remark(finding, finding.rule, undefined, html`<p>Reason: ${finding.reason}</p>`),
+    remark({ ...finding, remedy: undefined }, finding.rule, html`<p>Reason: ${finding.reason}</p>`),
   );
   const group = (title: string, items: readonly Markup[]): Markup | false =>
     items.length > 0 && html`<section><h2>${title}</h2>${items}</section>`;

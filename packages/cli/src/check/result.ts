@@ -2,7 +2,7 @@ import type { Finding, PolicyCounterexample, Report } from "@rollstate/check";
 import type { AssessOptions } from "@rollstate/check/internal";
 import { simulatorOptions } from "@rollstate/check/internal";
 import { type SimulateOptions, simulate } from "@rollstate/sim";
-import type { Excerpt } from "../simulate/rows.ts";
+import { type Excerpt, excerptOf } from "../timeline/rows.ts";
 
 /** What every format is made from. */
 export interface Result {
@@ -26,7 +26,7 @@ export function replayOptions({ plugins }: AssessOptions): SimulateOptions {
 export function replay({ scenario, entryCount }: PolicyCounterexample, options: AssessOptions): Excerpt {
   const { trace } = simulate(scenario, replayOptions(options));
   const start = trace.findIndex(({ type }) => type === "event");
-  return { entries: trace.slice(start, start + entryCount), startMs: trace[start]?.atMs ?? 0 };
+  return excerptOf(trace.slice(start, start + entryCount));
 }
 
 /** The findings whose counterexample is shown in full. */

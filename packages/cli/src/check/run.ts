@@ -1,49 +1,20 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
-import {
-  type Config,
-  type Finding,
-  type Report,
-  readConfig,
-  toGithubAnnotations,
-  toJunit,
-  toSarif,
-  verdictOf,
-} from "@rollstate/check";
+import { type Config, type Finding, type Report, readConfig, verdictOf } from "@rollstate/check";
 import { type AssessOptions, headline, isBlocking, planCheck } from "@rollstate/check/internal";
-import manifest from "../../../../package.json" with { type: "json" };
 import { EXIT } from "../exit.ts";
 import { assertStdinOnce, readSource, readSources, STDIN_NAME } from "../files/sources.ts";
+import { writeFile } from "../files/write.ts";
 import { printDiagnostics } from "../terminal/diagnostics.ts";
-import { type Paint, paintFor } from "../terminal/style.ts";
-import { plain, plainJson } from "../terminal/text.ts";
-import type { CheckFlags, Format } from "./command.ts";
-import { formatHtml } from "./html.ts";
-import type { Result } from "./result.ts";
+import { paintFor } from "../terminal/style.ts";
+import { plain } from "../terminal/text.ts";
+import type { CheckFlags } from "./command.ts";
+import { FORMATTERS } from "./formats.ts";
 import { optionsOf } from "./setup.ts";
-import { verdictStatement } from "./summary.ts";
-import { formatText } from "./text.ts";
 import { assessAll } from "./threads.ts";
 
 const CONFIG_FILES = ["rollstate.config.yaml", "rollstate.config.yml", "rollstate.config.json"];
 const EXIT_CODES = { passed: EXIT.ok, failed: EXIT.broken, incomplete: EXIT.badInput };
-
-function formatJson({ report, strict }: Result): string {
-  // Many readers show nothing but the message, so it names the object and the field too.
-  const whole = (finding: Finding): Finding => ({ ...finding, message: headline(finding) });
-  const [findings, suppressed] = [report.findings.map(whole), report.suppressed.map(whole)];
-  const rollouts = report.rollouts.map(({ manifests: _, ...rollout }) => rollout);
-  return `${plainJson({ verdict: verdictOf(report, { strict }), ...report, findings, suppressed, rollouts })}\n`;
-}
-
-const FORMATTERS: Readonly<Record<Format, (result: Result, paint: Paint) => string>> = {
-  text: formatText,
-  json: formatJson,
-  sarif: ({ report }) => toSarif(report, { toolVersion: manifest.version }),
-  junit: ({ report, strict }) => toJunit(report, { strict }),
-  github: (result) => `${toGithubAnnotations(result.report)}${plain(verdictStatement(result).text)}\n`,
-  html: formatHtml,
-};
 
 async function loadConfig(path: string | undefined): Promise<Config | undefined> {
   if (path === undefined) return {};
@@ -63,11 +34,6 @@ function scopePathsOf(file: string, configFolder: string): string[] {
 function assertNoPathScope({ config, policies = [] }: AssessOptions): void {
   if ([...(config?.policies ?? []), ...policies].some((policy) => policy?.scope?.paths))
     throw new Error("a policy is scoped by path, and standard input has none: give it one with --stdin-path");
-}
-
-function writeFile(path: string, content: string): void {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, content);
 }
 
 function writeScenarios({ findings }: Report, folder: string): Map<Finding, string> {

@@ -1,5 +1,12 @@
 // What the text and the page both say about a report.
-import { type Change, type FigureName, type RolloutReport, verdictOf, type WorstFigures } from "@rollstate/check";
+import {
+  type Change,
+  type FigureName,
+  type Finding,
+  type RolloutReport,
+  verdictOf,
+  type WorstFigures,
+} from "@rollstate/check";
 import { FIGURE_TITLES, formatFigure, idleNotes, titleOf } from "@rollstate/check/internal";
 import { match } from "ts-pattern";
 import type { Tone } from "../terminal/style.ts";
@@ -23,6 +30,10 @@ const GROUPS: readonly (readonly [FigureName, FigureName?])[] = [
   ["unattendedMs"],
   ["rollbackMs"],
 ];
+
+export function labelOf({ rule, policy }: Finding): string {
+  return policy ? `${policy}: ${rule}` : rule;
+}
 
 export function aboutRollout({ file, line, replicas, statesSearched: states }: RolloutReport): string {
   const sizes = replicas.length > 1 ? `${replicas.join(" and ")} replicas` : counted(replicas[0] ?? 0, "replica");

@@ -1,11 +1,11 @@
 import type { Finding, RolloutReport } from "@rollstate/check";
 import { headline, titleOf } from "@rollstate/check/internal";
-import { originMs, rowsOf } from "../simulate/rows.ts";
-import { formatTimeline } from "../simulate/timeline.ts";
-import { excerpt, TONES } from "../terminal/diagnostics.ts";
+import { excerpt, labelled, placedLine } from "../terminal/diagnostics.ts";
 import type { Paint } from "../terminal/style.ts";
+import { originMs, rowsOf } from "../timeline/rows.ts";
+import { formatTimeline } from "../timeline/table.ts";
 import { type Result, replay, replayed } from "./result.ts";
-import { aboutRollout, changeStatement, figureStatements, notesOf, verdictStatement } from "./summary.ts";
+import { aboutRollout, changeStatement, figureStatements, labelOf, notesOf, verdictStatement } from "./summary.ts";
 
 /** The end of a counterexample says most. */
 const ROWS_SHOWN_MAX = 16;
@@ -28,24 +28,22 @@ function counterexampleLines(finding: Finding, result: Result, inFull: boolean, 
   const skipped = rows.length - ROWS_SHOWN_MAX;
   const file = result.scenarioFiles.get(finding);
   return [
-    `${paint("cyan", "shortest counterexample:")} ${paint("none", counterexample.story)}`,
+    labelled("shortest counterexample", counterexample.story, paint),
     ...(skipped > 0 ? [paint("dim", `  (after ${skipped} earlier rows)`)] : []),
     ...timeline.filter(Boolean).map((line) => `  ${line}`),
     ...(shown ? [`  ${paint("red", `! ${counterexample.message}`)}`] : []),
-    ...(file ? [`${paint("cyan", "replay:")} ${paint("none", replayCommand(file, result))}`] : []),
+    ...(file ? [labelled("replay", replayCommand(file, result), paint)] : []),
   ];
 }
 
 function findingLines(finding: Finding, result: Result, inFull: boolean, paint: Paint): string[] {
-  const { file, line, column, severity, rule, policy, remedy } = finding;
-  const place = paint("bold", `${file}:${line}:${column}:`);
-  const label = paint("dim", `[${policy ? `${policy}: ${rule}` : rule}]`);
+  const { remedy } = finding;
   const details = [
     ...counterexampleLines(finding, result, inFull, paint),
-    ...(remedy ? [`${paint("cyan", "remedy:")} ${paint("none", remedy)}`] : []),
+    ...(remedy ? [labelled("remedy", remedy, paint)] : []),
   ];
   return [
-    `${place} ${paint(TONES[severity], `${severity}:`)} ${paint("none", headline(finding))} ${label}`,
+    `${placedLine(finding, headline(finding), paint)} ${paint("dim", `[${labelOf(finding)}]`)}`,
     ...excerpt(finding, paint),
     ...details.map((detail) => `  ${detail}`),
   ];

@@ -1,15 +1,27 @@
 // A user's own code, in TypeScript or JavaScript.
-import { existsSync } from "node:fs";
+
+import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import type { Policy } from "@rollstate/check";
 import { pluginsFault } from "@rollstate/check/internal";
 import type { Plugins } from "@rollstate/core";
 import { messageOf } from "@rollstate/core/internal";
+import { fileError } from "./error.ts";
+
+/** A pipeline that runs rollstate as an action or a hook has not installed it beside the module. */
+async function ownLibraries(): Promise<Record<string, unknown>> {
+  return {
+    rollstate: await import("@rollstate/core"),
+    "rollstate/sim": await import("@rollstate/sim"),
+    "rollstate/check": await import("@rollstate/check"),
+  };
+}
 
 async function exportsOf(path: string): Promise<Record<string, unknown>> {
-  if (!existsSync(path)) throw new Error(`cannot read ${path}: no such file or directory`);
+  await readFile(path).catch((error: unknown) => Promise.reject(fileError("read", path, error)));
   const { createJiti } = await import("jiti");
-  const jiti = createJiti(import.meta.url, { fsCache: false, interopDefault: false });
+  const virtualModules = await ownLibraries();
+  const jiti = createJiti(import.meta.url, { fsCache: false, interopDefault: false, virtualModules });
   return jiti.import<Record<string, unknown>>(resolve(path)).catch((error: unknown) => {
     throw new Error(`cannot load ${path}: ${messageOf(error).replace(/\s*\n\s*/g, " ")}`);
   });

@@ -1,18 +1,13 @@
 import { createReadStream, type Dirent, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import type { Readable } from "node:stream";
-import { getSystemErrorMap } from "node:util";
 import type { Source } from "@rollstate/check";
 import { LIMITS } from "@rollstate/check/internal";
+import { fileError } from "./error.ts";
 
 const STDIN = "-";
 export const STDIN_NAME = "<stdin>";
 const MANIFEST_NAME = /\.(ya?ml|json)$|^Kustomization$/i;
-
-function explained(path: string, error: unknown): Error {
-  const { errno = 0, message } = error as NodeJS.ErrnoException;
-  return new Error(`cannot read ${path}: ${getSystemErrorMap().get(errno)?.[1] ?? message}`);
-}
 
 /** Stops just past the limit, which is enough for the reader to refuse it, so that an endless pipe ends too. */
 async function readLimited(stream: Readable): Promise<Uint8Array> {
@@ -47,7 +42,7 @@ export async function readSource(path: string): Promise<Source> {
     const content = isSmallFile ? readFileSync(path) : await readLimited(createReadStream(path));
     return { path: shownPath(path), content };
   } catch (error) {
-    throw explained(path, error);
+    throw fileError("read", path, error);
   }
 }
 
@@ -77,7 +72,7 @@ function filesAt(path: string): string[] {
   try {
     return path !== STDIN && statSync(path).isDirectory() ? filesUnder(path, []) : [path];
   } catch (error) {
-    throw explained((error as NodeJS.ErrnoException).path ?? path, error);
+    throw fileError("read", (error as NodeJS.ErrnoException).path ?? path, error);
   }
 }
 

@@ -1,8 +1,9 @@
 // Traffic and pods for each revision over time, as SVG.
 import type { Revision } from "@rollstate/sim";
-import { type Excerpt, originMs, type Row, rowsOf } from "../simulate/rows.ts";
-import { inTimelineTerms, type Lane, lanesOf, revisionIn, stateOf } from "../simulate/timeline.ts";
 import { formatDuration } from "../terminal/text.ts";
+import { inTimelineTerms, type Lane, lanesOf, revisionIn } from "../timeline/lanes.ts";
+import { stateOf } from "../timeline/phase.ts";
+import { type Excerpt, originMs, type Row, rowsOf } from "../timeline/rows.ts";
 import { html, type Markup } from "./markup.ts";
 
 const [LEFT, RIGHT, WIDTH, HEIGHT] = [92, 980, 1000, 262];
@@ -123,14 +124,9 @@ export function chart(excerpt: Excerpt, options: { breach?: string; verbose?: bo
       },
     }));
   const pods = [...layers("ready", ({ ready }) => ready), ...layers("starting", ({ size, ready }) => size - ready)];
-  const peak = rows.reduce(
-    (most, row) =>
-      Math.max(
-        most,
-        pods.reduce((sum, { heightOf }) => sum + heightOf(row), 0),
-      ),
-    1,
-  );
+  const podsIn = (row: Row): number => pods.reduce((sum, { heightOf }) => sum + heightOf(row), 0);
+  const peak = rows.reduce((most, row) => Math.max(most, podsIn(row)), 1);
+  const traffic = layers("traffic", ({ share }) => share);
   const marks = marksOf(spans, options.breach);
   const hovers = spans.map(
     ({ from, to, atMs, text }) =>
@@ -138,12 +134,7 @@ export function chart(excerpt: Excerpt, options: { breach?: string; verbose?: bo
   );
   return html`<figure><svg viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label="Traffic and pods of each revision over time">
 ${frame("traffic", TRAFFIC, "100%")}${frame("pods", PODS, String(peak))}
-${stacked(
-  spans,
-  layers("traffic", ({ share }) => share),
-  TRAFFIC,
-  1,
-)}${stacked(spans, pods, PODS, peak)}
+${stacked(spans, traffic, TRAFFIC, 1)}${stacked(spans, pods, PODS, peak)}
 ${ticks(spans)}${marks.map(marker)}${hovers}
 </svg><figcaption>
 <p>${lanes.map(({ heading, image }, index) => html`<span class="${colourOf(index)}"><i></i>${heading} ${image}</span>`)}<span class="dim">Pale pods are not ready. Long waits are drawn shorter.</span></p>

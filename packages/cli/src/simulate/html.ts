@@ -6,11 +6,11 @@ import { page } from "../html/page.ts";
 import { remark } from "../html/remark.ts";
 import { printDiagnostics } from "../terminal/diagnostics.ts";
 import { counted } from "../terminal/text.ts";
+import { phaseTone } from "../timeline/phase.ts";
 import type { SimulateFlags } from "./command.ts";
-import type { Report } from "./report.ts";
+import type { Printer } from "./printer.ts";
 import type { Simulation } from "./simulation.ts";
 import { factsOf, placeOf, shapeOf } from "./summary.ts";
-import { phaseTone } from "./timeline.ts";
 
 function section(simulation: Simulation, verbose: boolean | undefined): Markup {
   const { application, last, figures, notes, run, entries } = simulation;
@@ -29,12 +29,12 @@ ${notes.map((note) => html`<p class="yellow">${note}</p>`)}${chart(simulation, {
 }
 
 /** Prints one page at the end. Diagnostics also go to standard error, where a person still sees them. */
-export function htmlReport({ verbose }: SimulateFlags): Report {
+export function htmlPrinter({ verbose }: SimulateFlags): Printer {
   const [sections, remarks]: [Markup[], Markup[]] = [[], []];
   return {
     diagnostics(diagnostics) {
       printDiagnostics(diagnostics);
-      for (const each of diagnostics) remarks.push(remark(each, each.code, each.remedy));
+      for (const each of diagnostics) remarks.push(remark(each, each.code));
     },
     simulation: (simulation) => void sections.push(section(simulation, verbose)),
     end(refused) {

@@ -2,9 +2,9 @@ import type { Diagnostic } from "@rollstate/check";
 import { identityOf, withoutSecrets } from "@rollstate/check/internal";
 import { printDiagnostics } from "../terminal/diagnostics.ts";
 import { plainJson } from "../terminal/text.ts";
+import { type Row, rowsOf } from "../timeline/rows.ts";
 import type { SimulateFlags } from "./command.ts";
-import type { Report } from "./report.ts";
-import { type Row, rowsOf } from "./rows.ts";
+import type { Printer } from "./printer.ts";
 import type { Simulation } from "./simulation.ts";
 
 function rowJson({ atMs, type, text, view: { phase, step, revisions } }: Row): object {
@@ -35,7 +35,7 @@ function simulationJson(simulation: Simulation, verbose: boolean | undefined): o
 }
 
 /** Prints one object at the end. Diagnostics also go to standard error, where a person still sees them. */
-export function jsonReport({ scenario, verbose }: SimulateFlags): Report {
+export function jsonPrinter({ scenario, verbose }: SimulateFlags): Printer {
   const diagnostics: Diagnostic[] = [];
   const results: { summary: object; checkpoints?: object[] }[] = [];
   return {

@@ -12,13 +12,13 @@ import { EXIT } from "../exit.ts";
 import { loadPlugins } from "../files/modules.ts";
 import { assertStdinOnce, readSource, readSources } from "../files/sources.ts";
 import type { SimulateFlags } from "./command.ts";
-import { htmlReport } from "./html.ts";
-import { jsonReport } from "./json.ts";
+import { htmlPrinter } from "./html.ts";
+import { jsonPrinter } from "./json.ts";
 import { advisingReconciler } from "./plugins.ts";
 import { type Outcome, playScenario, tellStory } from "./simulation.ts";
-import { textReport } from "./text.ts";
+import { textPrinter } from "./text.ts";
 
-const REPORTS = { text: textReport, json: jsonReport, html: htmlReport };
+const PRINTERS = { text: textPrinter, json: jsonPrinter, html: htmlPrinter };
 
 interface Plan {
   readonly input: Input;
@@ -80,23 +80,23 @@ function narrowed({ input, jobs }: Plan, name: string | undefined): Plan {
 /** Simulates every valid Rollout, even when another file is bad, and gives the exit code. */
 export async function runSimulate(paths: readonly string[], flags: SimulateFlags): Promise<number> {
   const { input, jobs } = narrowed(await planOf(paths, flags), flags.rollout);
-  const report = REPORTS[flags.format](flags);
+  const printer = PRINTERS[flags.format](flags);
   let badInput = input.diagnostics.some(isError);
   let broken = false;
   const refused = input.applications.filter((application) => !application.valid);
-  report.diagnostics(input.diagnostics);
+  printer.diagnostics(input.diagnostics);
   for (const { application, run } of jobs) {
     const outcome = run();
     if ("refusals" in outcome) {
-      report.diagnostics(outcome.refusals);
+      printer.diagnostics(outcome.refusals);
       refused.push(application);
       badInput = true;
     } else {
-      report.simulation(outcome);
+      printer.simulation(outcome);
       broken ||= outcome.run.violations.length > 0;
     }
   }
-  report.end(refused);
+  printer.end(refused);
   if (input.applications.length === 0 && !badInput) {
     const places = [...paths, flags.scenario ?? []].flat().map((path) => (path === "-" ? "standard input" : path));
     throw new Error(`no Rollout found in ${places.join(", ")}`);

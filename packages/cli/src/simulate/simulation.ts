@@ -11,15 +11,12 @@ import {
   type View,
   viewOf,
 } from "@rollstate/sim";
+import { type Excerpt, excerptOf } from "../timeline/rows.ts";
 
 /** One Rollout's run, in the form that every output format starts from. */
-export interface Simulation {
+export interface Simulation extends Excerpt {
   readonly application: ResolvedApplication;
   readonly run: Run;
-  /** The part of the trace to show. */
-  readonly entries: readonly TraceEntry[];
-  /** The virtual time that is shown as 0. */
-  readonly startMs: number;
   readonly last: View;
   /** Absent for a scenario, which need not be one update. */
   readonly figures?: UpdateFigures;
@@ -29,8 +26,8 @@ export interface Simulation {
 /** A run in which the simulated API server turned a manifest or an event down is bad input, and is not shown. */
 export type Outcome = Simulation | { readonly refusals: readonly Diagnostic[] };
 
-function lastView({ checkpoints }: Run): View {
-  return viewOf(checkpoints.at(-1)?.objects ?? []);
+function lastView({ checkpoints }: Run, { routers }: SimulateOptions): View {
+  return viewOf(checkpoints.at(-1)?.objects ?? [], routers);
 }
 
 /** What followed the last checkpoint is shown only as far as it leads up to a violation. */
@@ -45,8 +42,14 @@ export function tellStory(application: ResolvedApplication, story: Story, option
   );
   if (refusals.length > 0) return { refusals };
   const { figures, notes } = run;
-  const entries = entriesOf(run).slice(run.deployIndex);
-  return { application, run, entries, startMs: entries[0]?.atMs ?? 0, last: lastView(run), figures, notes };
+  return {
+    application,
+    run,
+    ...excerptOf(entriesOf(run).slice(run.deployIndex)),
+    last: lastView(run, options),
+    figures,
+    notes,
+  };
 }
 
 export function playScenario(
@@ -57,5 +60,5 @@ export function playScenario(
   const run = simulate({ ...scenario, ...(podStartup && { podStartup }) }, options);
   const refusals = run.problems.map(diagnose);
   if (refusals.length > 0) return { refusals };
-  return { application, run, entries: entriesOf(run), startMs: 0, last: lastView(run), notes: run.notes };
+  return { application, run, entries: entriesOf(run), startMs: 0, last: lastView(run, options), notes: run.notes };
 }

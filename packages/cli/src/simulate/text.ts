@@ -3,12 +3,13 @@ import { titleOf } from "@rollstate/check/internal";
 import { printDiagnostics } from "../terminal/diagnostics.ts";
 import { type Paint, paintFor } from "../terminal/style.ts";
 import { counted, formatDuration } from "../terminal/text.ts";
+import { phaseTone } from "../timeline/phase.ts";
+import { originMs, rowsOf } from "../timeline/rows.ts";
+import { formatTimeline } from "../timeline/table.ts";
 import type { SimulateFlags } from "./command.ts";
-import type { Report } from "./report.ts";
-import { originMs, rowsOf } from "./rows.ts";
+import type { Printer } from "./printer.ts";
 import type { Simulation } from "./simulation.ts";
 import { factsOf, placeOf, shapeOf } from "./summary.ts";
-import { formatTimeline, phaseTone } from "./timeline.ts";
 
 function heading(simulation: Simulation, paint: Paint): string {
   return `${paint("bold", `Rollout ${titleOf(simulation.application)}`)}  ${paint("dim", shapeOf(simulation))}`;
@@ -38,7 +39,7 @@ function conclusion(simulation: Simulation, paint: Paint): string[] {
 }
 
 /** Prints each timeline as soon as it is known, and after several a line for each. */
-export function textReport({ verbose }: SimulateFlags): Report {
+export function textPrinter({ verbose }: SimulateFlags): Printer {
   const paint = paintFor(process.stdout);
   const print = (lines: readonly string[]): void => void process.stdout.write(`${lines.join("\n")}\n`);
   const summary: string[] = [];

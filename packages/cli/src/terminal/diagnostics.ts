@@ -1,9 +1,10 @@
-import type { Diagnostic, SourceLocation } from "@rollstate/check";
-import { formatPath } from "@rollstate/core/internal";
+import type { Diagnostic, Finding, SourceLocation } from "@rollstate/check";
+// By path, so that `explain` on a cluster does not load the checker.
+import { headline } from "../../../check/src/findings/finding.ts";
 import { type Paint, paintFor, type Tone } from "./style.ts";
 import { plain } from "./text.ts";
 
-export const TONES: Readonly<Record<Diagnostic["severity"], Tone>> = { error: "red", warning: "yellow", notice: "dim" };
+const TONES: Readonly<Record<Diagnostic["severity"], Tone>> = { error: "red", warning: "yellow", notice: "dim" };
 
 export function excerpt({ line, column, sourceLine }: SourceLocation, paint: Paint): string[] {
   if (!sourceLine?.trim()) return [];
@@ -16,15 +17,22 @@ export function excerpt({ line, column, sourceLine }: SourceLocation, paint: Pai
   ];
 }
 
-/** In the `file:line:column:` form that editors and CI logs link. An error also shows its line. */
+/** In the `file:line:column:` form that editors and CI logs link. */
+export function placedLine({ file, line, column, severity }: Diagnostic | Finding, text: string, paint: Paint): string {
+  return `${paint("bold", `${file}:${line}:${column}:`)} ${paint(TONES[severity], `${severity}:`)} ${paint("none", text)}`;
+}
+
+export function labelled(label: string, text: string, paint: Paint): string {
+  return `${paint("cyan", `${label}:`)} ${paint("none", text)}`;
+}
+
+/** An error also shows its line. */
 export function formatDiagnostic(diagnostic: Diagnostic, paint: Paint): string {
-  const { file, line, column, severity, object, path, message, remedy } = diagnostic;
-  const field = severity === "notice" ? "" : formatPath(path ?? []);
-  const text = [object, field, message].filter(Boolean).join(": ");
+  const { severity, path, remedy } = diagnostic;
   const lines = [
-    `${paint("bold", `${file}:${line}:${column}:`)} ${paint(TONES[severity], `${severity}:`)} ${paint("none", text)}`,
+    placedLine(diagnostic, headline({ ...diagnostic, path: severity === "notice" ? [] : path }), paint),
     ...(severity === "error" ? excerpt(diagnostic, paint) : []),
-    ...(remedy ? [`  ${paint("cyan", "remedy:")} ${paint("none", remedy)}`] : []),
+    ...(remedy ? [`  ${labelled("remedy", remedy, paint)}`] : []),
   ];
   return `${lines.join("\n")}\n`;
 }

@@ -1,6 +1,6 @@
 // Each router's objects as a team would have them before a first update: all the weight on stable.
 import type { LabelSelector, TrafficRouting } from "@rollstate/core/internal";
-import { valueAt } from "../manifest.ts";
+import { valueAt } from "../values.ts";
 import { type Body, labelsMatching, type Surroundings } from "./surroundings.ts";
 
 function routingOf({ rollout }: Surroundings): TrafficRouting {

@@ -1,6 +1,6 @@
 import type { KubeObject, ObjectRef, Rollout } from "@rollstate/core";
 import { groupKind, isKind, isRecord, KINDS, type Labels } from "@rollstate/core/internal";
-import { valueAt } from "../manifest.ts";
+import { valueAt } from "../values.ts";
 import { ROUTER_STAND_INS } from "./routers.ts";
 import { type Body, labelsMatching, type Surroundings } from "./surroundings.ts";
 

@@ -35,6 +35,10 @@ const MAY_HOLD_SECRET = /\bSecret\b|\b(stringData|data)["']?\s*:/;
 
 const QUOTED_LINE_LENGTH_MAX = 500;
 
+export function errorAt({ locate }: Document, path: FieldPath, message: string, remedy?: string): Diagnostic {
+  return { ...locate(path), severity: "error", code: "invalid", path, message, ...(remedy && { remedy }) };
+}
+
 function locator(file: string, text: string): Locate {
   const starts = [0, ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1)];
   return (offset) => {

@@ -1,6 +1,8 @@
 // Rendered manifests hold `{{…}}` too: Argo's arguments, and Go templates for Vault or Prometheus. Those are inside
 // text, and do not use Helm's own names.
+
 import type { FieldPath } from "../diagnostic.ts";
+import { pathWhere } from "../values.ts";
 import type { TextFault } from "./fault.ts";
 import { UNQUOTED_BRACES } from "./syntax.ts";
 
@@ -25,11 +27,5 @@ export function helmOffset(text: string, fault: TextFault): number | undefined {
 
 /** The same for a value that did parse, as it does when every action stands inside text. */
 export function helmPath(value: unknown): FieldPath | undefined {
-  if (typeof value === "string") return HELM_ONLY.test(value) ? [] : undefined;
-  if (typeof value !== "object" || value === null) return undefined;
-  for (const [key, field] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
-    const path = helmPath(field);
-    if (path) return [key, ...path];
-  }
-  return undefined;
+  return pathWhere(value, (text) => typeof text === "string" && HELM_ONLY.test(text));
 }

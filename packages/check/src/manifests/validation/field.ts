@@ -1,7 +1,7 @@
 import type { Problem } from "@rollstate/core";
 import { isRecord } from "@rollstate/core/internal";
 import type { FieldPath } from "../diagnostic.ts";
-import { valueAt } from "../manifest.ts";
+import { valueAt } from "../values.ts";
 
 /** A place in an object of any shape. Rules pass over what has the wrong type, since the schema reports that. */
 export class Field {

@@ -1,6 +1,7 @@
 import type { Problem } from "@rollstate/core";
 import { isRecord } from "@rollstate/core/internal";
 import type { FieldPath } from "../diagnostic.ts";
+import { childrenOf } from "../values.ts";
 import { DEFINITIONS } from "./kubernetes.generated.ts";
 import { parseQuantity } from "./quantity.ts";
 
@@ -57,14 +58,13 @@ export function shapeProblems(value: unknown, reference: Schema, path: FieldPath
   const schema = resolved(reference);
   if (!fits(value, schema)) return [{ path, message: `write ${wantedBy(schema)}` }];
   if (typeof value !== "object" || value === null) return [];
-  const entries: [string | number, unknown][] = Array.isArray(value) ? [...value.entries()] : Object.entries(value);
   const absent = (schema.required ?? []).filter((key) => !Object.hasOwn(value, key));
   return [
     ...absent.map((key) => ({
       path: [...path, key],
       message: `required: write ${wantedBy(childSchema(schema, key))}`,
     })),
-    ...entries.flatMap(([key, field]) => {
+    ...childrenOf(value).flatMap(([key, field]) => {
       const child = childSchema(schema, key);
       return child ? shapeProblems(field, child, [...path, key]) : { path: [...path, key], message: "unknown field" };
     }),

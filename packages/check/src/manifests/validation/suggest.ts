@@ -1,8 +1,9 @@
 import { formatPath, isRecord } from "@rollstate/core/internal";
+import { didYouMean, nearest } from "../../spelling.ts";
 import type { FieldPath } from "../diagnostic.ts";
-import { type Manifest, valueAt } from "../manifest.ts";
+import type { Manifest } from "../manifest.ts";
+import { valueAt } from "../values.ts";
 import { childSchema, resolved, type Schema, schemaAt } from "./schema.ts";
-import { nearest } from "./spelling.ts";
 
 export interface Suggestion {
   readonly text: string;
@@ -80,8 +81,7 @@ function forValue(value: unknown, schema: Schema): string | undefined {
   if (type === "integer" && /^\d+\s*%?$/.test(value)) return `write ${Number.parseInt(value, 10)}, as a bare number`;
   const size = format === "quantity" ? /^([\d.]+)\s*([kmgt])i?b?$/i.exec(value) : null;
   if (size) return `did you mean ${size[1]}${size[2]?.toUpperCase()}i?`;
-  const option = schema.enum?.includes(value) ? undefined : nearest(value, (schema.enum ?? []).map(String));
-  return option && `did you mean ${option}?`;
+  return schema.enum?.includes(value) ? undefined : didYouMean(value, (schema.enum ?? []).map(String));
 }
 
 /** `pause:` with nothing after it is null, and so absent, although it reads like an empty map. */

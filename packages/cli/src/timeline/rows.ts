@@ -1,7 +1,6 @@
 import { KINDS } from "@rollstate/core/internal";
 import type { TraceEntry, View } from "@rollstate/sim";
 import { narrate, newsOf } from "./narrate.ts";
-import type { Simulation } from "./simulation.ts";
 
 /** One line of a timeline: something that happened, and the cluster just after. */
 export interface Row {
@@ -30,7 +29,15 @@ function isTelling(entry: TraceEntry, before: View | undefined): boolean {
 }
 
 /** The part of a run that is shown. */
-export type Excerpt = Pick<Simulation, "entries" | "startMs">;
+export interface Excerpt {
+  readonly entries: readonly TraceEntry[];
+  /** The virtual time that is shown as 0. */
+  readonly startMs: number;
+}
+
+export function excerptOf(entries: readonly TraceEntry[]): Excerpt {
+  return { entries, startMs: entries[0]?.atMs ?? 0 };
+}
 
 /** The virtual date at which the timeline shows 0. The Rollout was created when the run began. */
 export function originMs({ entries, startMs }: Excerpt): number {

@@ -33,3 +33,8 @@ export function nearest(word: string, options: readonly string[]): string | unde
   }
   return best;
 }
+
+export function didYouMean(word: string, options: readonly string[]): string | undefined {
+  const meant = nearest(word, options);
+  return meant && `did you mean ${meant}?`;
+}

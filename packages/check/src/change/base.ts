@@ -1,0 +1,42 @@
+import { isInScope } from "../config/scope.ts";
+import { findingsOf, type Judgement } from "../judge.ts";
+import { identityOf } from "../manifests/application.ts";
+import type { Review } from "../review.ts";
+import { changeBetween, moveDetector, pairUp } from "./change.ts";
+import { newFindings, newLooseFindings } from "./novelty.ts";
+
+/**
+ * Each Rollout answers to the policies of its later self, whatever folder the base is in, but not to those whose scope
+ * the change brings it into: what it breaks of them is new. One that is gone needs no job.
+ */
+export function asBaseOf(head: Review, base: Review): Review {
+  const later = new Map([...pairUp(base.rollouts, head.rollouts)].map(([is, was]) => [was, is]));
+  const hasMoved = moveDetector(base.sources, head.sources);
+  const rollouts = base.rollouts.map((was) => {
+    const is = later.get(was);
+    if (!is) return { ...was, job: undefined };
+    const { file, object } = was.application.rollout;
+    const applied = is.policies.map(
+      ({ scope: { paths, ...scope } = {} }) =>
+        isInScope(scope, object, []) && !(paths && hasMoved(file, is.application.rollout.file)),
+    );
+    const kept = <T>(list: readonly T[]): T[] => list.filter((_, index) => applied[index]);
+    const job = was.job && is.job && { ...was.job, policies: kept(is.job.policies) };
+    return { ...was, policies: kept(is.policies), job };
+  });
+  return { ...base, rollouts };
+}
+
+export function since(base: Judgement, head: Judgement): Judgement {
+  const pairs = pairUp(base.rollouts, head.rollouts);
+  const rollouts = head.rollouts.map((is) => {
+    const was = pairs.get(is);
+    const change = changeBetween(was, is);
+    return { ...is, change, findings: newFindings(was?.findings ?? [], is.findings, is.policies, change) };
+  });
+  const findings = newLooseFindings(base, head);
+  const kept = new Set(pairs.values());
+  const removed = base.rollouts.filter((was) => !kept.has(was)).map(({ application }) => identityOf(application));
+  const findingsLeftOut = findingsOf(head).length - findingsOf({ rollouts, findings }).length;
+  return { ...head, rollouts, findings, base: { removed, findingsLeftOut } };
+}

@@ -24,7 +24,7 @@ export { notFound, type Problem } from "./resources/problem.ts";
 export type { Rollout, RolloutSpec, RolloutStatus } from "./resources/rollout.ts";
 export type { CanaryStep } from "./resources/steps.ts";
 export type { DeadlineState, Explanation, RolloutState, StepState, SwitchState, Wait } from "./rollout/explanation.ts";
-export type { Hold, Plugins, StepContext, StepPlugin, StepResult } from "./rollout/plugins.ts";
+export type { Hold, HoldRule, Plugins, StepContext, StepPlugin, StepResult } from "./rollout/plugins.ts";
 export { type Undo, undoRequests } from "./rollout/undo.ts";
 export type {
   ArmWeight,

@@ -34,12 +34,14 @@ export interface Hold {
   readonly until?: Date | string;
 }
 
+/** Stops an update from going further, as `spec.paused` does. Scaling, aborts and rollbacks carry on. */
+export type HoldRule = (snapshot: ClusterSnapshot, rollout: Rollout) => Hold | undefined;
+
 export interface Plugins {
   /** Added to the built-in routers. One with a built-in's name replaces it. */
   readonly routers?: readonly Router[];
   readonly steps?: readonly StepPlugin[];
-  /** Stops an update from going further, as `spec.paused` does. Scaling, aborts and rollbacks carry on. */
-  readonly hold?: (snapshot: ClusterSnapshot, rollout: Rollout) => Hold | undefined;
+  readonly hold?: HoldRule;
   /** The metric providers that can be measured. A Rollout that needs another is invalid. Unset allows all. */
   readonly providers?: readonly string[];
 }

@@ -52,8 +52,10 @@ function freshName(view: View, { kind, suffix, separator }: Naming, after: strin
   }
 }
 
-function undecided(pause: PauseReason, subject: string, verdict: string): Gate {
-  return { state: "paused", pause, wait: { on: "person", message: `${subject} was ${verdict}: promote or abort` } };
+/** As in Argo, a person's promote passes a step's analysis, and starts any other run again. */
+function undecided(pause: PauseReason, outcome: string, promotePasses: boolean): Gate {
+  const message = `${outcome}: promote to ${promotePasses ? "pass the step" : "run it again"}, or abort`;
+  return { state: "paused", pause, wait: { on: "person", message } };
 }
 
 function failed(title: string, message: string): Gate {
@@ -88,7 +90,9 @@ export function analysisGate(view: View, attempt: Attempt, purpose: RunPurpose):
     }))
     .with("passed", () => DONE)
     .with("failed", () => failed(PURPOSE_TITLES[purpose], message))
-    .with("inconclusive", "cancelled", () => undecided("InconclusiveAnalysisRun", `AnalysisRun ${name}`, kind))
+    .with("inconclusive", "cancelled", () =>
+      undecided("InconclusiveAnalysisRun", `AnalysisRun ${name} was ${kind}`, purpose === "Step"),
+    )
     .exhaustive();
   // A cancelled run calls itself Successful. Recording it as Inconclusive is also what lets `promote` pass the step.
   const status = kind === "cancelled" ? "Inconclusive" : (run?.status?.phase ?? "Pending");
@@ -141,7 +145,9 @@ export function experimentGate(view: View, attempt: Attempt): Verdict {
     .with("unfinished", () => ({ state: "experimenting", wait: experimentWait(view, name, experiment) }))
     .with("passed", () => DONE)
     .with("failed", () => failed("Experiment analysis", message))
-    .with("inconclusive", "terminated", () => undecided("InconclusiveExperiment", `Experiment ${name}`, kind))
+    .with("inconclusive", "terminated", () =>
+      undecided("InconclusiveExperiment", `Experiment ${name} was ${kind}`, false),
+    )
     .exhaustive();
   return { gate, attempt: { ...attempt, experiment: name } };
 }

@@ -4,7 +4,7 @@ import { type Rollout, rolloutSpec, rolloutStatus } from "../../resources/rollou
 import { messageOf } from "../../support/errors.ts";
 import { checkerOf, specProblems, withoutNulls } from "../../validation/index.ts";
 import type { Wait } from "../explanation.ts";
-import type { Extensions } from "../plugins.ts";
+import type { Extensions, HoldRule } from "../plugins.ts";
 import { configWait, trackConfig } from "../revision/config.ts";
 import { identify } from "../revision/identity.ts";
 import { observeRevisions, replicaSetsOf } from "./revisions.ts";
@@ -20,7 +20,7 @@ const MANUALLY_PAUSED: Wait = { on: "person", message: "manually paused" };
 const checkStatus = checkerOf(rolloutStatus);
 
 /** A rule that throws holds the update: a broken freeze must not let it through. */
-function askHold(snapshot: ClusterSnapshot, rollout: Rollout, rule: Extensions["hold"]): Wait | undefined {
+function askHold(snapshot: ClusterSnapshot, rollout: Rollout, rule: HoldRule | undefined): Wait | undefined {
   try {
     const hold = rule?.(snapshot, rollout);
     const until = hold?.until === undefined ? undefined : new Date(hold.until).toISOString();

@@ -2,7 +2,7 @@ export { type Exploration, type ExploreOptions, explore } from "./explore/explor
 export type { Disturbance } from "./explore/moves.ts";
 export { builtInInvariants } from "./invariants/built-in.ts";
 export type { Breach, Invariant, RejectionContext, RestContext, WriteContext } from "./invariants/invariant.ts";
-export type { SimulateOptions } from "./scenario/recording.ts";
+export type { SimulateOptions } from "./scenario/options.ts";
 export type { Checkpoint, Run, TraceEntry, Violation } from "./scenario/run.ts";
 export { type ParsedScenario, parseScenario, type Scenario, type ScenarioEvent } from "./scenario/scenario.ts";
 export { simulate } from "./scenario/simulate.ts";

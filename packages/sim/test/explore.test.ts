@@ -82,3 +82,12 @@ test("an endless background analysis is no livelock, even once nothing else can 
   const manifests = manifestsOf({ spec: { replicas: 1, progressDeadlineSeconds: 45 }, canary: { steps, analysis } });
   expect(explore(manifests, { statesMax, disturbancesMax: 0 }).kind).toBe("exhausted");
 });
+
+test.each([
+  [{ flap: { image: "web:v1", every: "10s", times: 2 } }],
+  [{ lateTimers: { by: "20s", for: "1h" } }],
+  [{ podStartup: "30s" }],
+])("the disturbance %j leads to states of its own, although it changes no object at once", (event) => {
+  const search = (disturbances) => explore(manifestsOf({ canary: {} }), { statesMax, disturbances }).states;
+  expect(search([event])).toBeGreaterThan(search([]));
+});

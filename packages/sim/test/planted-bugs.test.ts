@@ -40,6 +40,21 @@ const routed = (canary = {}) => manifestsOf({ spec: { replicas: 4 }, canary: { s
 const arm = { name: "trial", specRef: "canary", service: { name: "web-trial" } };
 const experimenting = plain(3, { steps: [{ experiment: { templates: [arm] } }] });
 
+const once = { templates: [{ templateName: "once" }] };
+const thrice = { templates: [{ templateName: "thrice" }] };
+const watched = plain(2, { analysis: { templates: [{ templateName: "endless" }] } });
+
+/** Adds a write of its own once the update is paused and there is nothing else to do. */
+const meddling = (write) =>
+  tampering((actions, snapshot, rollout) =>
+    rollout.status?.phase === "Paused" && !actions.some(isWrite) ? write(snapshot, rollout) : actions,
+  );
+
+const withStatus = (change) =>
+  tampering((actions) =>
+    actions.map((action) => (action.type === "UpdateStatus" ? { ...action, status: change(action.status) } : action)),
+  );
+
 /** The canary Service waits for the newest revision's pods, and what it selects meanwhile is kept. */
 const keepingWhatCanaryServiceSelects = tampering((actions, snapshot, { spec, status }) => {
   const selected = replicaSetOf(snapshot, serviceOf(snapshot, "web-canary").spec.selector[HASH]);
@@ -261,9 +276,179 @@ const BUGS = [
     manifests: plain(2, services),
     reconciler: keepingWhatCanaryServiceSelects,
   },
+  {
+    bug: "the weights do not add up",
+    story: [v2],
+    invariant: "valid-and-true",
+    says: "was given the weights",
+    manifests: routed(),
+    reconciler: tampering((actions) =>
+      actions.map((action) =>
+        action.type === "SetTrafficWeights" ? JSON.parse(JSON.stringify(action).replace(/:75\b/, ":100")) : action,
+      ),
+    ),
+  },
+  {
+    bug: "a paused update calls itself Healthy",
+    story: [v2],
+    invariant: "valid-and-true",
+    says: "became Healthy",
+    manifests: plain(4),
+    reconciler: withStatus((status) => (status.phase === "Paused" ? { ...status, phase: "Healthy" } : status)),
+  },
+  {
+    bug: "a failed measurement is counted as a success",
+    story: [{ metric: { name: "once", verdict: "Failed" } }, v2],
+    invariant: "valid-and-true",
+    says: "not measured",
+    manifests: plain(2, { steps: [{ analysis: once }] }),
+    reconciler: {
+      ...real,
+      reconcileAnalysisRun(snapshot, run) {
+        const measurements = snapshot.feedback.measurements.map((each) => ({ ...each, verdict: "Successful" }));
+        return real.reconcileAnalysisRun({ ...snapshot, feedback: { measurements } }, run);
+      },
+    },
+  },
+  {
+    bug: "a Service that the Rollout does not name is deleted",
+    story: [v2],
+    invariant: "one-object-per-purpose",
+    says: "neither owns nor names",
+    manifests: [plain(1, services)[0], ...plain(2)],
+    reconciler: meddling(() => [
+      {
+        type: "DeleteObject",
+        reason: "tidy",
+        target: { apiVersion: "v1", kind: "Service", namespace: "default", name: "web-stable" },
+      },
+    ]),
+  },
+  {
+    bug: "a run is created before status names it",
+    story: [v2],
+    invariant: "one-object-per-purpose",
+    says: "before status named it",
+    manifests: plain(2, { steps: [{ analysis: once }] }),
+    reconciler: tampering((actions) =>
+      actions.toSorted((a, b) => (b.type === "CreateAnalysisRun") - (a.type === "CreateAnalysisRun")),
+    ),
+  },
+  {
+    bug: "a restart evicts every pod at once",
+    story: [{ podStartup: "10s" }, { restart: true }],
+    invariant: "pod-budget",
+    says: "an eviction left",
+    manifests: plain(4),
+    reconciler: misreadingRollout((rollout) => {
+      rollout.spec.strategy.canary.maxUnavailable = "100%";
+    }),
+  },
+  {
+    bug: "spec.paused is ignored",
+    story: [{ pause: true }, v2],
+    invariant: "gates-hold",
+    says: "the Rollout is paused",
+    manifests: plain(4),
+    reconciler: misreadingRollout((rollout) => {
+      rollout.spec.paused = false;
+    }),
+  },
+  {
+    bug: "a weight step passes with no canary pod",
+    story: [{ ready: { image: "web:v2", max: 0 } }, v2],
+    invariant: "gates-hold",
+    says: "no ready pod",
+    manifests: plain(4),
+    reconciler: countingUnreadyPods,
+  },
+  {
+    bug: "the progress deadline never aborts",
+    story: [{ ready: { image: "web:v2", max: 0 } }, v2],
+    invariant: "escapes",
+    says: "never aborted",
+    manifests: manifestsOf({ spec: { progressDeadlineAbort: true }, canary: { steps } }),
+    reconciler: misreadingRollout((rollout) => {
+      rollout.spec.progressDeadlineAbort = false;
+    }),
+  },
+  {
+    bug: "an earlier full promotion beats an abort",
+    story: [v2, [{ promote: "full" }, { abort: true }]],
+    invariant: "escapes",
+    says: "gave way",
+    manifests: plain(4),
+    reconciler: misreadingRollout(({ status }) => {
+      if (status?.promoteFull) status.abort = false;
+    }),
+  },
+  {
+    bug: "a fall in N waits for the end of a pause",
+    story: [v2, { scale: 1 }],
+    invariant: "escapes",
+    says: "pods for 1 replicas",
+    manifests: plain(8),
+    reconciler: tampering((actions, _, { status }) =>
+      actions.filter(({ type }) => type !== "ScaleReplicaSet" || status?.phase !== "Paused"),
+    ),
+  },
+  {
+    bug: "an abort moves nothing while the Rollout is paused",
+    story: [v2, { pause: true }, { abort: true }],
+    invariant: "settles",
+    says: "of the traffic",
+    manifests: routed(),
+    reconciler: tampering((actions, _, { spec }) =>
+      actions.filter(({ type }) => !spec.paused || type === "UpdateStatus"),
+    ),
+  },
+  {
+    bug: "an analysis forgets its timer",
+    story: [v2],
+    invariant: "settles",
+    says: "AnalysisRun",
+    manifests: plain(2, { steps: [{ analysis: thrice }] }),
+    reconciler: {
+      ...real,
+      reconcileAnalysisRun: (...given) => real.reconcileAnalysisRun(...given).filter(({ type }) => type !== "WakeAt"),
+    },
+  },
+  {
+    bug: "an experiment with an analysis forgets its timer",
+    story: [v2],
+    invariant: "settles",
+    says: "Experiment",
+    manifests: plain(2, {
+      steps: [
+        { experiment: { duration: "1m", templates: [arm], analyses: [{ name: "check", templateName: "once" }] } },
+      ],
+    }),
+    reconciler: { ...real, reconcileExperiment: (...given) => real.reconcileExperiment(...given).filter(isWrite) },
+  },
+  {
+    bug: "background analysis is never started",
+    story: [v2],
+    invariant: "settles",
+    says: "background analysis",
+    manifests: watched,
+    reconciler: misreadingRollout((rollout) => {
+      rollout.spec.strategy.canary.analysis = undefined;
+    }),
+  },
+  {
+    bug: "the reconciler edits the Rollout that it is given",
+    story: [v2],
+    invariant: "settles",
+    says: "the reconciler threw",
+    manifests: plain(2),
+    reconciler: withReconcile((snapshot, rollout) => {
+      if (rollout.status?.phase === "Paused") rollout.spec.strategy.canary.steps[1].pause.duration = 1;
+      return real.reconcile(snapshot, rollout);
+    }),
+  },
 ];
 
-describe.each(BUGS)("$bug", ({ invariant, manifests, reconciler, story }) => {
+describe.each(BUGS)("$bug", ({ invariant, manifests, reconciler, story, says = "" }) => {
   test(`breaks ${invariant}`, () => {
     const invariants = builtInInvariants.filter(({ id }) => id === invariant);
     const options = { reconciler, invariants };
@@ -271,6 +456,7 @@ describe.each(BUGS)("$bug", ({ invariant, manifests, reconciler, story }) => {
       ? shrink(simulate({ manifests, events: story }, { ...options, bail: true }), { ...options, keepManifests: true })
       : findCounterexample({ ...options, manifests, runs: 400, instantsMax: 3 })?.run;
     expect(run?.violations[0].invariant).toBe(invariant);
+    expect(run.violations[0].message).toContain(says);
     expect(run.scenario.events.flat().length).toBeLessThanOrEqual(5);
     expect(formatRun(run)).toContain(`VIOLATED ${invariant}`);
 

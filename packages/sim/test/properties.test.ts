@@ -45,7 +45,7 @@ beforeAll(() => {
   const reconciler = noting();
   for (let seed = 1; seed <= RUNS; seed++) {
     const run = simulate(scenarioOfSeed(arbitrary, seed), { reconciler });
-    if (run.violations.length > 0) failures.push({ seed, run });
+    if (run.violations.length > 0) failures.push(run);
     for (const { type, event, failure } of run.trace) {
       if (type === "event" && !failure) happened.add(verbOf(event)).add(event.fail);
     }
@@ -53,7 +53,7 @@ beforeAll(() => {
 }, 300_000);
 
 test(`${RUNS} faulted runs break no invariant`, () => {
-  for (const { seed, run } of failures) assertNoViolation(shrink(run), ` with seed ${seed}`);
+  for (const run of failures) assertNoViolation(shrink(run));
   expect(happened.size).toBeGreaterThan(0);
 });
 

@@ -87,9 +87,18 @@ function searchOnce(search: Search, bad: boolean): { states: number; unfinished?
   const momentAt = ({ before, after }: WriteContext): PolicyMoment =>
     momentOf(after, before, { firstImage, bad, selectors: trial.selectors, ...approvalsIn(after, trial) });
   const open = tally.policies.filter((policy) => policy.atEveryMoment && !tally.breaches.has(policy));
+  // To the explorer a throw is a breach, but here it is a broken policy.
+  const thrown: unknown[] = [];
   const asInvariant = (policy: Policy, index: number): Invariant => ({
     id: String(index),
-    afterWrite: (context) => policy.atEveryMoment?.(momentAt(context)),
+    afterWrite(context) {
+      try {
+        return policy.atEveryMoment?.(momentAt(context));
+      } catch (error) {
+        thrown.push(error);
+        throw error;
+      }
+    },
   });
   const image = nextImage(firstImage);
   // An interruption can only cut a bad revision's run short.
@@ -106,6 +115,7 @@ function searchOnce(search: Search, bad: boolean): { states: number; unfinished?
     // A stable pod that dies is not the update's doing.
     disturbances: kinds.map((kind) => (kind === "pod-loss" ? { losePods: { image } } : kind)),
   });
+  if (thrown.length > 0) throw thrown[0];
   const { states } = result;
   // A counterexample is replayed, and on past its end, where people skip gates. The next search finds its figures again.
   if (result.kind !== "violated") tally.figures = kept.figures;

@@ -1,14 +1,8 @@
 // A dump that was taken during an update has traffic on revisions that a simulation from the first deploy never makes.
+
 import { type KubeObject, type Rollout, snapshotOf } from "@rollstate/core";
-import {
-  builtInRouters,
-  type Edit,
-  edited,
-  keyOf,
-  type PatchOperation,
-  refOf,
-  routersOf,
-} from "@rollstate/core/internal";
+import { builtInRouters, type Edit, keyOf, refOf, routersOf } from "@rollstate/core/internal";
+import { applyJsonPatch } from "@rollstate/sim/internal";
 import type { Manifest } from "./manifest.ts";
 import { ANY_TIME } from "./references.ts";
 import { valueAt, without } from "./values.ts";
@@ -19,23 +13,10 @@ const EDITS_PER_OBJECT_MAX = 4;
 /** The controller's record of what it wrote on an Ingress, which it keeps even at rest. */
 const ALB_RECORD = "rollouts.argoproj.io/managed-alb-annotations";
 
-function applyOperation(object: KubeObject, operation: PatchOperation): void {
-  const [, ...path] = operation.path.split("/").map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
-  const [parent, key] = [valueAt(object, path.slice(0, -1)) as object, path.at(-1) ?? ""];
-  if (operation.op === "remove") {
-    if (Array.isArray(parent)) parent.splice(Number(key), 1);
-    else Reflect.deleteProperty(parent, key);
-  } else if (operation.op === "add" && Array.isArray(parent)) parent.splice(Number(key), 0, operation.value);
-  else if (operation.op !== "test") Reflect.set(parent, key, operation.value);
-}
-
 function afterEdit(manifest: Manifest, edit: Edit): Manifest[] {
   if (keyOf(refOf(manifest.object)) !== keyOf(edit.target)) return [manifest];
   if (edit.verb !== "patch") return [];
-  const object = edited(manifest.object, (draft) => {
-    for (const operation of edit.patch) applyOperation(draft as KubeObject, operation);
-  });
-  return [{ ...manifest, object }];
+  return [{ ...manifest, object: (applyJsonPatch(manifest.object, edit.patch) ?? manifest.object) as KubeObject }];
 }
 
 /** What the routers would write next to end the update. */

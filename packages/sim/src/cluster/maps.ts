@@ -16,3 +16,8 @@ export function sumOf<T>(items: readonly T[], amountOf: (item: T) => number): nu
   for (const item of items) sum += amountOf(item);
   return sum;
 }
+
+/** What a user passes in is copied on its way into a world, where it may be frozen. */
+export function copyOf<T extends object>(json: T): T {
+  return JSON.parse(JSON.stringify(json));
+}

@@ -1,4 +1,5 @@
 // One pass of the controller, a write at a time, so that anything can happen between two writes.
+
 import type { Action, ApiResponse, ClusterSnapshot, KubeObject, Outcome, WriteAction } from "@rollstate/core";
 import {
   gather,
@@ -11,7 +12,8 @@ import {
   topicOf,
   toRequest,
 } from "@rollstate/core";
-import { isKubeObject, parseTime, refOf } from "@rollstate/core/internal";
+import { isKubeObject, messageOf, parseTime, refOf } from "@rollstate/core/internal";
+import { freeze } from "immer";
 import { execute } from "../cluster/api-server.ts";
 import { addressOf, addressOfObject } from "../cluster/cluster.ts";
 import { followUp, syncAll } from "../cluster/control-plane.ts";
@@ -20,7 +22,7 @@ import { measure } from "../cluster/metrics.ts";
 import { rememberNews, rememberPass } from "../invariants/history.ts";
 import { judgeRejection, judgeWrite } from "../invariants/judge.ts";
 import { field, items, text } from "../view/fields.ts";
-import { presentView, type Session } from "../world/world.ts";
+import { halt, presentView, type Session } from "../world/world.ts";
 import { type Cache, learn, lookup, type Pass, relist, type Tracked, UNTRACKED, wake, watch } from "./controller.ts";
 import { injectedAnswer, LATE_COMMIT_MS } from "./faults.ts";
 
@@ -37,6 +39,7 @@ export function survey(session: Session, subject: KubeObject): { snapshot: Clust
     return survey(session, subject);
   }
   const { refusals, measurements } = controller.subjects.get(addressOfObject(subject)) ?? UNTRACKED;
+  if (setup.freezesInput) freeze([subject, ...objects], true);
   const snapshot = { nowMs: cluster.nowMs, objects, feedback: { refusals, measurements } };
   return { snapshot, topics: needs.map(topicOf) };
 }
@@ -47,9 +50,14 @@ function begin(session: Session, address: string): Pass | undefined {
   if (!cached || cached.deleted || !isSubject(cached.object)) return undefined;
   const subject = cached.object;
   if (subject.kind === "Rollout") session.world.history = rememberPass(session.world.history);
-  const { snapshot, topics } = survey(session, subject);
-  const actions = reconcileSubject(session.setup.reconciler, snapshot, subject);
-  return { address, subject, topics, actions, outcomes: [], cache: controller.cache };
+  try {
+    const { snapshot, topics } = survey(session, subject);
+    const actions = [...reconcileSubject(session.setup.reconciler, snapshot, subject)];
+    return { address, subject, topics, actions, outcomes: [], cache: controller.cache };
+  } catch (error) {
+    halt(session, "settles", `the reconciler threw on ${subject.kind} ${subject.metadata.name}: ${messageOf(error)}`);
+    return undefined;
+  }
 }
 
 /** Sends a write to the API server, and has the invariants judge it. `cache` is what it was decided on. */

@@ -1,9 +1,12 @@
 import type { KubeObject } from "@rollstate/core";
-import { record, type SimulateOptions } from "../scenario/recording.ts";
+import { formatProblems } from "@rollstate/core/internal";
+import { checkWholeNumber, type SimulateOptions } from "../scenario/options.ts";
+import { record } from "../scenario/recording.ts";
 import type { Run } from "../scenario/run.ts";
-import type { ScenarioEvent } from "../scenario/scenario.ts";
+import { parseScenario, type ScenarioEvent } from "../scenario/scenario.ts";
 import { simulate } from "../scenario/simulate.ts";
 import { nextImage } from "../scenario/story.ts";
+import { checkTestable } from "../testing/testable.ts";
 import { wantedImage } from "../view/template.ts";
 import { play } from "../world/clock.ts";
 import { fork, presentView } from "../world/world.ts";
@@ -27,16 +30,23 @@ export type Exploration = { readonly states: number; readonly transitions: numbe
   | { readonly kind: "violated"; readonly counterexample: Run }
 );
 
-function checkBound(name: string, value: number, least: number): void {
-  if (!Number.isInteger(value) || value < least)
-    throw new RangeError(`${name} must be a whole number, at least ${least}`);
+function checkEvents(manifests: readonly KubeObject[], { opening = [], disturbances = [] }: ExploreOptions): void {
+  const unknown = disturbances.find((each) => typeof each === "string" && !ALL_DISTURBANCES.includes(each));
+  if (unknown) throw new RangeError(`"${unknown}" is no disturbance; they are ${ALL_DISTURBANCES.join(", ")}`);
+  const parsed = parseScenario({
+    manifests,
+    events: [...opening, ...disturbances.filter((each) => typeof each !== "string")],
+  });
+  if (!parsed.ok) throw new Error(`invalid opening or disturbances: ${formatProblems(parsed.problems)}`);
 }
 
 /** Searches every way in which one update of the Rollout in `manifests` can go, within the bounds. */
 export function explore(manifests: readonly KubeObject[], options: ExploreOptions): Exploration {
-  const { statesMax, disturbancesMax = 1, disturbances = ALL_DISTURBANCES } = options;
-  checkBound("statesMax", statesMax, 1);
-  checkBound("disturbancesMax", disturbancesMax, 0);
+  checkWholeNumber("statesMax", options?.statesMax, 1);
+  const { disturbancesMax = 1, disturbances = ALL_DISTURBANCES } = options;
+  checkWholeNumber("disturbancesMax", disturbancesMax, 0);
+  checkTestable(manifests, options);
+  checkEvents(manifests, options);
   const { session, finish } = record({ manifests, settle: "0s" }, options);
   const settling: Move = [{ wait: "rest" }];
   play(session, { wait: "rest" });

@@ -1,9 +1,10 @@
 // Two worlds get one key when they differ only in uids, resource versions, generations, absolute time and wording.
 import type { KubeObject } from "@rollstate/core";
-import { controllerOf } from "@rollstate/core/internal";
-import type { Cluster } from "../cluster/cluster.ts";
+import { controllerOf, writeKey } from "@rollstate/core/internal";
+import { addressOfObject, type Cluster } from "../cluster/cluster.ts";
 import { groupOf, runsPods } from "../cluster/pods.ts";
 import type { Cache } from "../controller/controller.ts";
+import { NO_FAULTS } from "../controller/faults.ts";
 import { seenAvailable } from "../invariants/judge.ts";
 import { delaySeconds, stepsOf } from "../invariants/terms.ts";
 import { field } from "../view/fields.ts";
@@ -55,6 +56,10 @@ function essenceOfMetadata(object: KubeObject): object {
   // A restart compares a pod's age with its own time. For the rest, the order of objects is the order of creation.
   const created = object.kind === "Pod" ? creationTimestamp : undefined;
   return [object.kind, name, labels, annotations, controllerOf(object)?.name, { created }];
+}
+
+function fromNow(ms: number, nowMs: number): string {
+  return ms <= nowMs ? "" : ms === Infinity ? "*" : `${ms - nowMs}`;
 }
 
 /** Remembers what it has outlined, so one is made for each search. */
@@ -121,32 +126,51 @@ export class Keys {
     for (const object of cluster.objects.values()) {
       key += ` ${this.ofObject(object, nowMs)}`;
       if (!runsPods(object)) continue;
-      const { cohorts, available, dueMs } = groupOf(cluster, object);
-      const ready = cohorts.reduce((sum, { count, readySinceMs }) => sum + (readySinceMs === undefined ? 0 : count), 0);
-      key += `:${ready}:${available}${dueMs < Infinity ? `@${dueMs - nowMs}` : ""}`;
+      const { cohorts, available } = groupOf(cluster, object);
+      const minReadyMs = (object.spec.minReadySeconds ?? 0) * 1000;
+      let ready = 0;
+      for (const { count, startsMs, readySinceMs } of cohorts) {
+        if (readySinceMs !== undefined) ready += count;
+        const nextMs = readySinceMs === undefined ? startsMs : readySinceMs + minReadyMs;
+        if (nextMs > nowMs && nextMs < Infinity) key += `,${count}@${nextMs - nowMs}`;
+      }
+      key += `:${ready}:${available}`;
     }
-    return key + (environment.statusHeldUntilMs > nowMs ? "!" : "");
+    const { statusHeldUntilMs, podStartupMs } = environment;
+    return `${key}!${fromNow(statusHeldUntilMs, nowMs)}${podStartupMs < Infinity ? `!${podStartupMs}` : ""}`;
   }
 
-  private ofController({ controller, cluster, faults, armed }: World): string {
+  /** The faults in force, and the events still to come. */
+  private ofFaults({ faults, agenda, armed, cluster: { nowMs } }: World): string {
+    if (faults === NO_FAULTS && agenda.length + armed.length === 0) return "";
+    const { lags, failures, refusals, lateTimers, inFlight } = faults;
+    const lasting = [...[...lags].map(([kind, lag]) => ({ kind, ...lag })), ...refusals, lateTimers]
+      .filter(({ untilMs }) => untilMs > nowMs)
+      .map((fault) => ({ ...fault, untilMs: fromNow(fault.untilMs, nowMs) }));
+    const coming = [
+      ...inFlight.map(({ atMs, action }) => [atMs - nowMs, writeKey(action)]),
+      ...agenda.map(({ atMs, event }) => [atMs - nowMs, event]),
+    ];
+    const all = [...lasting, ...coming, ...failures, ...armed];
+    return all.length === 0 ? "" : `${this.idOf(JSON.stringify(all))}`;
+  }
+
+  private ofController({ controller, cluster }: World): string {
     const { cache, pass, queue, subjects, inbox, restartsMs } = controller;
     const { nowMs } = cluster;
-    let key = `${restartsMs === undefined ? "" : "down"}${this.ofCache(cache, cluster)}`;
+    let key = `${restartsMs === undefined ? "" : `down${restartsMs - nowMs}`}${this.ofCache(cache, cluster)}`;
     if (pass) key += `|${this.idOf(pass.address)}:${pass.outcomes.length}${this.ofCache(pass.cache, cluster)}`;
     for (const address of queue) key += `>${this.idOf(address)}`;
-    for (const { atMs } of inbox) key += atMs > nowMs ? "i" : "I";
+    for (const { atMs, news } of inbox) {
+      const isLatest = cluster.objects.get(addressOfObject(news.object)) === news.object;
+      key += `i${fromNow(atMs, nowMs)}${isLatest ? "" : `~${this.ofObject(news.object, nowMs)}`}`;
+    }
     for (const [address, { timerMs, idleWakes, refusals, measurements }] of subjects) {
       if (timerMs === Infinity && measurements.length === 0) continue;
       const measured = measurements.map((result) => ({ ...result, id: "" }));
       key += `+${this.idOf(address + JSON.stringify([idleWakes, refusals, measured]))}@${timerMs - nowMs}`;
     }
-    const pending = () => [
-      [...faults.lags.keys()],
-      faults.failures,
-      faults.refusals,
-      faults.inFlight.map(({ action }) => action.type),
-    ];
-    return `${key}|${this.shared(faults, pending).id}|${armed.length > 0 ? this.outline(armed).id : ""}`;
+    return key;
   }
 
   /** The invariants' memory, as far as a verdict can still depend on it. Cycles are found on the graph instead. */
@@ -168,6 +192,11 @@ export class Keys {
 
   of(world: World, view: View): string {
     // Joining makes one flat string, which takes less memory than the pieces that `+` would keep.
-    return [this.ofCluster(world.cluster), this.ofController(world), this.ofHistory(world, view)].join("/");
+    return [
+      this.ofCluster(world.cluster),
+      this.ofController(world),
+      this.ofFaults(world),
+      this.ofHistory(world, view),
+    ].join("/");
   }
 }

@@ -1,5 +1,5 @@
 // What the invariants need to know of the past. It is kept by watching the true cluster, never by asking the core.
-import type { CacheEntry, KubeObject } from "@rollstate/core";
+import type { CacheEntry, KubeObject, Rollout } from "@rollstate/core";
 import { ANNOTATIONS, LABELS, parseTime } from "@rollstate/core/internal";
 import { addressOfObject, findObject } from "../cluster/cluster.ts";
 import { withEntry, without } from "../cluster/maps.ts";
@@ -113,12 +113,14 @@ function progressed(history: History, before: View, after: View, nowMs: number):
   };
 }
 
-function observed(history: History, before: View, after: View, nowMs: number): History {
+/** `replicas` is N as whoever made the change knew it. Following N down is not being shrunk. */
+function observed(history: History, before: View, after: View, nowMs: number, replicas = after.replicas): History {
   let { stables, veterans, drainedMs } = history;
   for (const { name, role, pinnedShare, size } of after.revisions) {
     if (role === "stable" && !stables.includes(name)) stables = [...stables, name];
     if (role === "stable" && pinnedShare === 1 && !veterans.includes(name)) veterans = [...veterans, name];
-    const shrunk = size < after.replicas && before.revisions.some((was) => was.name === name && was.size > size);
+    const shrunk =
+      size < Math.min(replicas, after.replicas) && before.revisions.some((was) => was.name === name && was.size > size);
     if (shrunk) veterans = veterans.filter((veteran) => veteran !== name);
     if (pinnedShare > 0 || size === 0) drainedMs = without(drainedMs, name);
   }
@@ -173,10 +175,10 @@ export function purposeOf(trial: KubeObject, { ownStep }: History): string {
   return type === undefined || type === "Step" ? `Step ${ownStep}` : type;
 }
 
-/** The AnalysisRun or Experiment that this write starts for the Rollout, if it starts one. */
-export function startedTrial({ action, subject }: WriteEvidence): KubeObject | undefined {
+/** The AnalysisRun or Experiment that this write starts for the Rollout, if it starts one. A late write may be for an earlier Rollout. */
+export function startedTrial({ action, subject, before }: WriteEvidence): KubeObject | undefined {
   const starts = action.type === "CreateAnalysisRun" || action.type === "CreateExperiment";
-  return starts && subject.kind === "Rollout" ? action.object : undefined;
+  return starts && subject.metadata.uid === before.rollout.metadata.uid ? action.object : undefined;
 }
 
 function stageChanged(before: View, after: View): boolean {
@@ -194,8 +196,8 @@ export function reshapes({ action }: WriteEvidence): boolean {
 
 /** After a write of the controller's, which stored `change`. */
 export function rememberWrite(context: WriteEvidence, change: CacheEntry): History {
-  const { history, before, after, action, nowMs } = context;
-  const next = observed(history, before, after, nowMs);
+  const { history, before, after, action, subject, nowMs } = context;
+  const next = observed(history, before, after, nowMs, (subject as Partial<Rollout>).spec?.replicas);
   let { attempt, drainedMs, shapes } = next;
   for (const { name, pinnedShare } of before.revisions) {
     const drained = pinnedShare > 0 && after.revisions.some((each) => each.name === name && each.pinnedShare === 0);
@@ -211,7 +213,7 @@ export function rememberWrite(context: WriteEvidence, change: CacheEntry): Histo
     };
     attempt = { ...attempt, trials: [...attempt.trials, started] };
   }
-  if (context.subject.kind !== "Rollout" || trial) shapes = undefined;
+  if (subject.kind !== "Rollout" || trial) shapes = undefined;
   else if (shapes && stageChanged(before, after)) shapes = [];
   else if (shapes && reshapes(context)) shapes = [...shapes, shapeOf(before, nowMs)];
   const { kind } = action.target;

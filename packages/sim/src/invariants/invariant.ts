@@ -1,4 +1,4 @@
-import type { Action, Explanation, KubeObject, WriteAction } from "@rollstate/core";
+import type { Action, Explanation, KubeObject, MeasurementResult, WriteAction } from "@rollstate/core";
 import type { View } from "../view/view.ts";
 import type { History } from "./history.ts";
 
@@ -17,6 +17,8 @@ export interface WriteEvidence extends WriteContext {
   /** What happened before the write that no object shows. */
   readonly history: History;
   readonly manifests: readonly KubeObject[];
+  /** What the providers had answered to the subject. */
+  readonly measurements: readonly MeasurementResult[];
 }
 
 /** A write that the API server turned down, with no fault injected. */
@@ -40,7 +42,7 @@ export interface RestContext {
   readonly refused: readonly WriteAction[];
 }
 
-/** Each check returns what is wrong, or nothing. */
+/** Each check returns what is wrong, or nothing. Throwing counts as a breach. */
 export type Breach = string | undefined | false;
 
 export interface Invariant {

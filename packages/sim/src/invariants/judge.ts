@@ -1,6 +1,6 @@
 import type { Action, ApiResponse, CacheEntry, KubeObject, ReplicaSet, WriteAction } from "@rollstate/core";
 import { isWrite, outcomeOf, reconcileSubject } from "@rollstate/core";
-import { ANNOTATIONS } from "@rollstate/core/internal";
+import { ANNOTATIONS, messageOf } from "@rollstate/core/internal";
 import { addressOf, addressOfObject, type Cluster, versionOf } from "../cluster/cluster.ts";
 import { groupOf, runsPods } from "../cluster/pods.ts";
 import type { Cache } from "../controller/controller.ts";
@@ -10,13 +10,25 @@ import { text } from "../view/fields.ts";
 import { look, rolloutAmong, type View } from "../view/view.ts";
 import { presentView, type Session } from "../world/world.ts";
 import { type History, rememberWrite } from "./history.ts";
-import type { WriteEvidence } from "./invariant.ts";
+import type { Invariant, WriteEvidence } from "./invariant.ts";
 
 interface Decision {
   readonly subject: KubeObject;
   readonly action: WriteAction;
   /** What the controller knew when it decided. */
   readonly cache: Cache;
+}
+
+/** An invariant may throw instead of returning, as `expect` does. */
+function ask({ id }: Invariant, check: () => unknown): string | undefined {
+  let answer: unknown;
+  try {
+    answer = check();
+  } catch (error) {
+    return `it threw: ${messageOf(error)}`;
+  }
+  if (!answer || typeof answer === "string") return answer ? String(answer) : undefined;
+  throw new TypeError(`the invariant "${id}" must return what is wrong as text, or nothing, and cannot be async`);
 }
 
 /** An object as it would be without the outside changes that the cache lacks: the later of that and our own write. */
@@ -60,18 +72,20 @@ export function judgeWrite(session: Session, decision: Decision, before: { clust
     nowMs,
     history,
     manifests: setup.manifests,
+    measurements: world.controller.subjects.get(addressOfObject(subject))?.measurements ?? [],
   };
   world.history = rememberWrite(truth, cluster.changes.at(-1) as CacheEntry);
   let seen: WriteEvidence | undefined;
   for (const invariant of setup.invariants) {
-    const breach = invariant.afterWrite?.(truth);
+    const breach = ask(invariant, () => invariant.afterWrite?.(truth));
     if (!breach) continue;
     seen ??= {
       ...truth,
       before: seenView(session, cache, history, before.cluster),
       after: seenView(session, cache, world.history, cluster),
     };
-    if (invariant.afterWrite?.(seen)) session.violate(invariant.id, breach);
+    const asSeen = seen;
+    if (ask(invariant, () => invariant.afterWrite?.(asSeen))) session.violate(invariant.id, breach);
   }
 }
 
@@ -93,7 +107,7 @@ export function judgeRejection(session: Session, { action, cache }: Decision, re
     refused: outcomeOf(action, response).kind === "refused",
   };
   for (const invariant of session.setup.invariants) {
-    const breach = invariant.afterRejection?.(context);
+    const breach = ask(invariant, () => invariant.afterRejection?.(context));
     if (breach) session.violate(invariant.id, breach);
   }
 }
@@ -110,8 +124,9 @@ export function judgeRest(session: Session): void {
     return subject ? reconcileSubject(setup.reconciler, survey(session, subject).snapshot, subject) : [];
   });
   const refused = actions.filter(isWrite).filter((action) => isRefused(faults, cluster, action));
+  const context = { view, nowMs: cluster.nowMs, explanation, actions, refused };
   for (const invariant of setup.invariants) {
-    const breach = invariant.atRest?.({ view, nowMs: cluster.nowMs, explanation, actions, refused });
+    const breach = ask(invariant, () => invariant.atRest?.(context));
     if (breach) session.violate(invariant.id, breach);
   }
 }

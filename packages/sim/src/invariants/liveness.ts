@@ -1,18 +1,24 @@
 // Liveness: where a rollout may come to rest.
-import { isWrite, type Wait } from "@rollstate/core";
-import { parseTime } from "@rollstate/core/internal";
+
+import { isWrite, type KubeObject, type Wait } from "@rollstate/core";
+import { controllerOf, parseTime } from "@rollstate/core/internal";
 import { findObject } from "../cluster/cluster.ts";
-import { text } from "../view/fields.ts";
+import { field, items, text } from "../view/fields.ts";
 import { wantedImage } from "../view/template.ts";
 import { isOwn, type Revision, type View } from "../view/view.ts";
+import { endlessness } from "../world/polling.ts";
 import { resultOf, startsOver } from "./history.ts";
 import type { Breach, BuiltInInvariant, RestContext } from "./invariant.ts";
 import {
   blueGreenOf,
+  canaryOf,
+  chosenCanarySize,
   delaySeconds,
   EPSILON,
   inRollbackWindow,
+  isPlainCanary,
   isPromoted,
+  maxSurge,
   newestOf,
   percent,
   stableOf,
@@ -71,6 +77,32 @@ function leftover(view: View): Breach {
   return trial && `${trial.kind} ${trial.metadata.name} is still running`;
 }
 
+const isUnfinished = (trial: KubeObject): boolean =>
+  ["Pending", "Running"].includes(text(trial, "status", "phase") ?? "Pending");
+
+/** A run or an Experiment that has an end of its own, and has stopped short of it. */
+function stalledTrial({ objects }: View): Breach {
+  const runs = objects.filter((each) => each.kind === "AnalysisRun" && isUnfinished(each));
+  const isOverdue = (experiment: KubeObject): boolean => {
+    const waitsForRuns =
+      items(experiment, "spec", "analyses").some((each) => field(each, "requiredForCompletion")) &&
+      runs.some((run) => controllerOf(run)?.uid === experiment.metadata.uid);
+    return text(experiment, "status", "phase") === "Running" && !!text(experiment, "spec", "duration") && !waitsForRuns;
+  };
+  const stalled =
+    runs.find((run) => !endlessness(run)) ?? objects.find((each) => each.kind === "Experiment" && isOverdue(each));
+  return stalled && `nothing is due, but ${stalled.kind} ${stalled.metadata.name} has not finished`;
+}
+
+function unwatched(view: View): Breach {
+  const { spec, status } = view.rollout;
+  const { templates = [], startingStep = 0 } = canaryOf(view)?.analysis ?? {};
+  const skipped = spec.paused || status?.promoteFull || inRollbackWindow(view);
+  if (templates.length === 0 || skipped || (view.step ?? 0) < startingStep) return undefined;
+  const name = status?.canary?.currentBackgroundAnalysisRunStatus?.name;
+  return !findObject(view.objects, "AnalysisRun", name) && "the update is under way without its background analysis";
+}
+
 export const settles: BuiltInInvariant = {
   id: "settles",
   atRest(context) {
@@ -90,12 +122,15 @@ export const settles: BuiltInInvariant = {
     if (status?.observedGeneration !== String(metadata.generation)) return "the Rollout's last edit was never observed";
     if (isInvalid(context) || waitsOn(context, "hold", "plugin", "object")) return undefined;
     const done = view.aborted || isPromoted(view);
-    if (view.rollout.spec.paused || (!done && waitsForPerson(view))) return undefined;
+    const { paused } = view.rollout.spec;
+    const idle = stalledTrial(view) || (!done && unwatched(view));
+    if (idle) return idle;
+    if (!done && waitsForPerson(view)) return undefined;
     if (view.revisions.some(isShort) && waitsOn(context, "pods", "experiment")) return undefined;
     if (!done) return `the update is stuck${view.stepCount > 0 ? ` at step ${view.step}` : ""}, with ${sizes(view)}`;
     const left = leftover(view);
     if (left) return `it is ${view.aborted ? "aborted" : "promoted"} and nothing is due, but ${left}`;
-    const wanted = view.aborted ? "Degraded" : "Healthy";
+    const wanted = view.aborted ? "Degraded" : paused ? "Paused" : "Healthy";
     return view.phase !== wanted && !view.revisions.some(isShort) && `the phase stays ${view.phase}, and not ${wanted}`;
   },
 };
@@ -124,11 +159,28 @@ function mayBlock(view: View, revision: Revision): boolean {
   return revision.role === "stable" && elsewhere;
 }
 
+/** Once every pod is ready, nothing holds a revision above the size that N allows. */
+function surplus(view: View): Breach {
+  const { replicas, size, revisions } = view;
+  if (isPlainCanary(view) && size > replicas + maxSurge(view)) return `it keeps ${size} pods for ${replicas} replicas`;
+  const chosen = chosenCanarySize(view) ?? blueGreenOf(view)?.previewReplicaCount ?? 0;
+  const large = revisions.find(
+    ({ role, size }) =>
+      (role === "stable" && size > replicas) || (role === "new" && !view.aborted && size > Math.max(replicas, chosen)),
+  );
+  return large && `${large.name} keeps ${large.size} pods for ${replicas} replicas`;
+}
+
 function deadlineBreach(view: View): Breach {
   const { spec, status } = view.rollout;
   const step = stepsOf(view)[view.step ?? 0];
   const exempt =
-    view.aborted || isPromoted(view) || status?.pauseConditions?.length || step?.analysis || step?.experiment;
+    view.aborted ||
+    isPromoted(view) ||
+    spec.paused ||
+    status?.pauseConditions?.length ||
+    step?.analysis ||
+    step?.experiment;
   const newest = newestOf(view);
   if (exempt || step?.pause || !newest || !isShort(newest)) return undefined;
   if (spec.progressDeadlineAbort) return "the progress deadline never aborted the update";
@@ -148,8 +200,8 @@ export const escapes: BuiltInInvariant = {
     const { view, refused } = context;
     const destination = destinationOf(view);
     const isLeft = (name: string): boolean => view.revisions.some((each) => each.name === name && each !== destination);
-    if (isInvalid(context) || view.rollout.spec.paused || waitsOn(context, "hold", "plugin", "object"))
-      return undefined;
+    const unstarted = view.rollout.spec.paused && !view.rollout.status?.stableRS;
+    if (isInvalid(context) || unstarted || waitsOn(context, "hold", "plugin", "object")) return undefined;
     if (refused.some(({ target }) => target.kind !== "ReplicaSet" || !isLeft(target.name))) return undefined;
     if (newestOf(view)?.image !== wantedImage(view)) return `${wantedImage(view)} never became the new revision`;
     if (refused.length > 0) {
@@ -159,7 +211,8 @@ export const escapes: BuiltInInvariant = {
     }
     if (view.size < view.replicas) return `it has ${view.size} pods, and ${view.replicas} are asked for`;
     const short = view.revisions.filter(isShort);
-    if (short.length === 0 || short.some((each) => mayBlock(view, each))) return deadlineBreach(view);
+    if (short.length === 0) return surplus(view);
+    if (short.some((each) => mayBlock(view, each))) return deadlineBreach(view);
     const stuck = view.aborted || isPromoted(view) ? leftover(view) : !waitsForPerson(view) && "the update is stuck";
     return stuck && `${stuck}, behind the unready pods of a revision that is being left: ${sizes(view)}`;
   },

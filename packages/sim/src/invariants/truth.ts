@@ -1,7 +1,9 @@
 // Safety: writes are valid, leave others' work alone, and say only what is so.
+
 import { isRecord, LABELS, sameJson } from "@rollstate/core/internal";
 import { findObject } from "../cluster/cluster.ts";
 import { sumOf } from "../cluster/maps.ts";
+import { field, items, text } from "../view/fields.ts";
 import { wantedImage } from "../view/template.ts";
 import type { Entry, Split, View } from "../view/view.ts";
 import { beginsAttempt, startsOver } from "./history.ts";
@@ -107,10 +109,29 @@ function claimBreach({ before, after, history, nowMs }: WriteEvidence): Breach {
   return degrades && !after.aborted && !isInvalid && !overdue && "the phase became Degraded with no cause";
 }
 
+/** A Job's result is no measurement, and whether a value passes is the evaluator's to say. */
+function measurementBreach({ before, after, action, measurements }: WriteEvidence): Breach {
+  const [was, is] = [before, after].map(({ objects }) => findObject(objects, "AnalysisRun", action.target.name));
+  const asked = items(is, "spec", "metrics").filter((metric) => !field(metric, "provider", "job"));
+  const successes = (run: unknown): number =>
+    sumOf(items(run, "status", "metricResults"), (result) =>
+      asked.some((metric) => text(metric, "name") === text(result, "name"))
+        ? Number(field(result, "successful") ?? 0)
+        : 0,
+    );
+  const possible = measurements.filter(
+    (each) => each.kind === "value" || (each.kind === "verdict" && each.verdict === "Successful"),
+  );
+  return (
+    successes(is) - successes(was) > possible.length && `${action.target.name} counted a success that was not measured`
+  );
+}
+
 export const validAndTrue: BuiltInInvariant = {
   id: "valid-and-true",
   afterWrite(context) {
     const { type, target } = context.action;
+    if (type === "UpdateStatus" && target.kind === "AnalysisRun") return measurementBreach(context);
     if (type === "UpdateStatus") return target.kind === "Rollout" && (commandBreach(context) || claimBreach(context));
     return weightsBreach(context) || fieldsBreach(context);
   },

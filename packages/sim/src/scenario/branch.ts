@@ -3,7 +3,8 @@ import { EPOCH_MS } from "../cluster/cluster.ts";
 import type { View } from "../view/view.ts";
 import { nextDueMs, play, stageOf, work } from "../world/clock.ts";
 import { fork, presentView, type Session, type Setup, type World } from "../world/world.ts";
-import { record, type SimulateOptions } from "./recording.ts";
+import type { SimulateOptions } from "./options.ts";
+import { record } from "./recording.ts";
 import type { Happening } from "./run.ts";
 import type { Scenario, ScenarioEvent } from "./scenario.ts";
 

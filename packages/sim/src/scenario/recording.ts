@@ -1,39 +1,18 @@
-import type { KubeObject, Problem, Reconciler, Rollout, Router } from "@rollstate/core";
-import { createReconciler } from "@rollstate/core";
+import type { Problem } from "@rollstate/core";
 import { EPOCH_MS } from "../cluster/cluster.ts";
 import { watch } from "../controller/controller.ts";
-import { builtInInvariants } from "../invariants/built-in.ts";
-import type { Invariant } from "../invariants/invariant.ts";
-import { rolloutAmong, type View } from "../view/view.ts";
+import type { View } from "../view/view.ts";
 import { pass, play } from "../world/clock.ts";
-import { create, inNamespaceOf, msOf } from "../world/events.ts";
-import { emptyWorld, presentView, type Session, type Setup } from "../world/world.ts";
+import { create, msOf } from "../world/events.ts";
+import { emptyWorld, presentView, type Session } from "../world/world.ts";
 import { playAftermath } from "./aftermath.ts";
 import { describe } from "./describe.ts";
 import { notesOn } from "./notes.ts";
+import { type SimulateOptions, setupOf } from "./options.ts";
 import type { Checkpoint, Happening, Run, TraceEntry, Violation } from "./run.ts";
 import type { Scenario } from "./scenario.ts";
 
-export interface SimulateOptions {
-  /** The reconciler under test. Default: the core's, with `routers`. */
-  readonly reconciler?: Reconciler;
-  /** Default: `builtInInvariants`. */
-  readonly invariants?: readonly Invariant[];
-  /** A user's own routers, through which traffic is then traced. */
-  readonly routers?: readonly Router[];
-  /** Stop at the first violation. */
-  readonly bail?: boolean;
-}
-
 const DEFAULT_SETTLE = "8s";
-
-export function setupOf(given: readonly KubeObject[], options: SimulateOptions): Setup {
-  const { routers = [], invariants = builtInInvariants, reconciler = createReconciler({ routers }) } = options;
-  const rollout = rolloutAmong(given);
-  if (!rollout) throw new Error("there is no Rollout among the manifests");
-  const manifests = given.map((manifest) => inNamespaceOf(rollout, manifest));
-  return { reconciler, routers, invariants, manifests, rollout: rolloutAmong(manifests) as Rollout };
-}
 
 function entryOf(happening: Happening, atMs: number, view: View): TraceEntry {
   return { atMs, text: describe(happening), objects: () => view.objects, view: () => view, ...happening };

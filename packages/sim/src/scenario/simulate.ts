@@ -1,5 +1,6 @@
 import { formatProblems } from "@rollstate/core/internal";
-import { record, type SimulateOptions } from "./recording.ts";
+import type { SimulateOptions } from "./options.ts";
+import { record } from "./recording.ts";
 import type { Run } from "./run.ts";
 import { parseScenario, type Scenario } from "./scenario.ts";
 

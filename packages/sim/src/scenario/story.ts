@@ -4,7 +4,8 @@ import { items, text } from "../view/fields.ts";
 import { wantedImage } from "../view/template.ts";
 import { presentView } from "../world/world.ts";
 import { approvalFor, approvalsMax } from "./aftermath.ts";
-import { record, type SimulateOptions } from "./recording.ts";
+import type { SimulateOptions } from "./options.ts";
+import { record } from "./recording.ts";
 import type { Run, TraceEntry } from "./run.ts";
 import type { ScenarioEvent } from "./scenario.ts";
 

@@ -1,11 +1,12 @@
 import fc from "fast-check";
-import type { SimulateOptions } from "../scenario/recording.ts";
+import { checkWholeNumber, type SimulateOptions } from "../scenario/options.ts";
 import type { Run } from "../scenario/run.ts";
 import type { Scenario } from "../scenario/scenario.ts";
 import { simulate } from "../scenario/simulate.ts";
 import { formatRun } from "../scenario/timeline.ts";
-import { type ScenarioConstraints, scenarioArbitrary } from "./scenario-arbitrary.ts";
+import { isArbitrary, type ScenarioConstraints, scenarioArbitrary } from "./scenario-arbitrary.ts";
 import { shrink } from "./shrink.ts";
+import { checkStarted, checkTestable } from "./testable.ts";
 
 export interface PropertyOptions extends SimulateOptions, ScenarioConstraints {
   /** Default: 100. */
@@ -28,20 +29,27 @@ export function scenarioOfSeed(arbitrary: fc.Arbitrary<Scenario>, seed: number):
 /** Plays random scenarios until one breaks an invariant, and shrinks it. */
 export function findCounterexample(options: PropertyOptions = {}): Counterexample | undefined {
   const { runs = 100, seed: first = 1, manifests } = options;
-  if (!Number.isInteger(runs) || runs < 1) throw new RangeError(`runs must be a whole number above 0, not ${runs}`);
+  checkWholeNumber("runs", runs, 1);
+  checkWholeNumber("seed", first, 0);
+  checkTestable(isArbitrary(manifests) ? undefined : manifests, options);
   const arbitrary = scenarioArbitrary(options);
   for (let seed = first; seed < first + runs; seed++) {
     const run = simulate(scenarioOfSeed(arbitrary, seed), { ...options, bail: true });
+    checkStarted(run);
     if (run.violations.length > 0)
       return { seed, run: shrink(run, { ...options, keepManifests: manifests !== undefined }) };
   }
   return undefined;
 }
 
+const REPLAY =
+  "To replay it, pass this to `simulate` with the same options. `rollstate simulate --scenario` takes it too, " +
+  "and checks the built-in invariants on the built-in reconciler:";
+
 function failIfViolated(run: Run, origin: string): void {
   const [first] = run.violations;
   if (!first) return;
-  const replay = `To replay it, save this for \`rollstate simulate --scenario\`:\n${JSON.stringify(run.scenario)}`;
+  const replay = `${REPLAY}\n${JSON.stringify(run.scenario)}`;
   throw new Error(`${first.invariant} is violated${origin}: ${first.message}\n\n${formatRun(run)}\n\n${replay}`);
 }
 

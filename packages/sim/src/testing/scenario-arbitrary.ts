@@ -1,5 +1,6 @@
 import type { KubeObject, Rollout } from "@rollstate/core";
 import fc from "fast-check";
+import { checkWholeNumber } from "../scenario/options.ts";
 import { API_FAULTS, type Scenario, type ScenarioEvent } from "../scenario/scenario.ts";
 import { nextImage } from "../scenario/story.ts";
 import { items, labels, text } from "../view/fields.ts";
@@ -198,9 +199,17 @@ export interface ScenarioConstraints {
   readonly instantsMax?: number;
 }
 
+/** By its shape, as a user's fast-check may be another copy than ours. */
+export function isArbitrary(
+  manifests: ScenarioConstraints["manifests"],
+): manifests is fc.Arbitrary<readonly KubeObject[]> {
+  return typeof manifests === "object" && "generate" in manifests;
+}
+
 /** An update of a Rollout, disturbed by people and by faults, also between two writes of one pass. */
 export function scenarioArbitrary(constraints: ScenarioConstraints = {}): fc.Arbitrary<Scenario> {
   const { manifests = manifestsArbitrary(), faults = true, instantsMax = 8 } = constraints;
+  checkWholeNumber("instantsMax", instantsMax, 1);
   const any = faults ? weighted([10, people], [6, machinery], [4, pods], [2, otherWriters], [1, metrics]) : people;
   const timed = fc.tuple(any, sometimes(3, fc.integer({ min: 1, max: 8 }))).map(
     ([make, afterWrites]): Move =>
@@ -214,7 +223,7 @@ export function scenarioArbitrary(constraints: ScenarioConstraints = {}): fc.Arb
   const instant = fc.tuple(fc.array(timed, { minLength: 1, maxLength: 3 }), wait);
   return fc
     .record({
-      given: "length" in manifests ? fc.constant(manifests) : manifests,
+      given: isArbitrary(manifests) ? manifests : fc.constant(manifests),
       podStartup: fc.constantFrom("0s", "2s", "10s"),
       begin: opening,
       instants: fc.array(instant, { minLength: 1, maxLength: instantsMax, size: "max" }),

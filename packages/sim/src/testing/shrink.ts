@@ -1,10 +1,12 @@
 // Shrinks the scenario itself, and not the draw that made it, so that one from a file or the explorer shrinks too.
+
 import type { KubeObject } from "@rollstate/core";
 import { isRecord } from "@rollstate/core/internal";
-import type { SimulateOptions } from "../scenario/recording.ts";
+import type { SimulateOptions } from "../scenario/options.ts";
 import type { Run } from "../scenario/run.ts";
 import type { Scenario, ScenarioEvent } from "../scenario/scenario.ts";
 import { simulate } from "../scenario/simulate.ts";
+import { falseStartOf } from "./testable.ts";
 
 function* withoutEach<T>(list: readonly T[]): Generator<T[]> {
   for (let index = list.length - 1; index >= 0; index--) yield list.toSpliced(index, 1);
@@ -60,7 +62,7 @@ function* simplerScenarios(scenario: Scenario): Generator<Scenario> {
   }
 }
 
-const wasInvalid = ({ checkpoints }: Run): boolean => JSON.stringify(checkpoints[0]).includes('"InvalidSpec"');
+const wasInvalid = (run: Run): boolean => falseStartOf(run) !== undefined;
 
 export interface ShrinkOptions extends SimulateOptions {
   /** Leave the manifests as they are, and shrink only the events. */

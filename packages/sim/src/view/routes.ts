@@ -1,7 +1,7 @@
 // Where each router's objects send traffic, read as its data plane would. None of this is shared with the core's
 // routers, so that a mistake in how they write an object cannot hide behind the same mistake in reading it.
 import type { KubeObject, Rollout, Router } from "@rollstate/core";
-import { LABELS, type Labels, routersOf } from "@rollstate/core/internal";
+import { LABELS, type Labels, namespaceOf, routersOf } from "@rollstate/core/internal";
 import { findObject } from "../cluster/cluster.ts";
 import { field, items, labels, oneOrMany, parsedJson, text } from "./fields.ts";
 
@@ -28,8 +28,17 @@ interface Reading {
   readonly managed: readonly unknown[];
 }
 
-function object({ objects }: Reading, kind: string, name: unknown): KubeObject | undefined {
-  return findObject(objects, kind, String(name));
+function objectsIn({ rollout, objects }: Reading, namespace = namespaceOf(rollout)): KubeObject[] {
+  return objects.filter((each) => namespaceOf(each) === namespace);
+}
+
+function object(
+  { rollout, objects }: Reading,
+  kind: string,
+  name: unknown,
+  namespace = namespaceOf(rollout),
+): KubeObject | undefined {
+  return objects.find((each) => each.metadata.name === name && each.kind === kind && namespaceOf(each) === namespace);
 }
 
 function service(reading: Reading, name: string | undefined, weight: unknown): Destination {
@@ -69,7 +78,15 @@ function nginx(reading: Reading): Route[] {
     const setting = (key: string): string | undefined => twin?.metadata.annotations?.[`${prefix}/${key}`];
     const weight = setting("canary") === "true" ? Number(setting("canary-weight") ?? 0) : 0;
     const total = Number(setting("canary-weight-total") ?? 100);
-    const canary = service(reading, backendsOf(twin)[0], weight);
+    // The twin repeats the paths that lead elsewhere. Only the one that differs takes the weight.
+    const shared = backendsOf(object(reading, "Ingress", name));
+    const backends = backendsOf(twin);
+    const differing = backends.find((backend) => !shared.includes(backend));
+    const canary = service(
+      reading,
+      differing ?? backends.find((backend) => backend === reading.canary) ?? reading.stable,
+      weight,
+    );
     return { name: `Ingress ${name}`, destinations: [service(reading, reading.stable, total - weight), canary] };
   });
 }
@@ -110,7 +127,8 @@ function istioDestination(reading: Reading, target: unknown, alone: boolean): De
 
 function istioRoutes(reading: Reading, reference: unknown): Route[] {
   const name = text(reference, "name");
-  const found = object(reading, "VirtualService", name) ?? object(reading, "VirtualService", serviceIn(name));
+  const [shortName, namespace] = name?.split(".") ?? [];
+  const found = object(reading, "VirtualService", shortName, namespace) ?? object(reading, "VirtualService", name);
   const [http, tls, tcp] = ["routes", "tlsRoutes", "tcpRoutes"].map((key) => items(reference, key));
   const unlisted = !http?.length && !tls?.length && !tcp?.length;
   const matches = (route: unknown, wanted: unknown): boolean => {
@@ -203,7 +221,7 @@ function gatewayApi(reading: Reading): Route[] {
     const wanted = Object.entries(labels(selector, "matchLabels") ?? {});
     return names.includes(metadata.name) || (!!selector && wanted.every(([k, v]) => metadata.labels?.[k] === v));
   };
-  return reading.objects
+  return objectsIn(reading, text(reading.config, "namespace"))
     .filter((each) => each.apiVersion.startsWith("gateway.networking.") && isNamed(each))
     .flatMap((route) => {
       const label = `${route.kind} ${route.metadata.name}`;

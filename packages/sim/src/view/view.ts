@@ -1,5 +1,5 @@
 import type { KubeObject, ReplicaSet, Rollout, Router } from "@rollstate/core";
-import { ANNOTATIONS, controllerOf, isKind, KINDS, LABELS, type Labels } from "@rollstate/core/internal";
+import { ANNOTATIONS, controllerOf, isKind, KINDS, LABELS, type Labels, namespaceOf } from "@rollstate/core/internal";
 import { sumOf } from "../cluster/maps.ts";
 import { imageOf, runsPods } from "../cluster/pods.ts";
 import { items } from "./fields.ts";
@@ -140,11 +140,15 @@ export function look(
   routers: readonly Router[],
   availableOf: (workload: ReplicaSet) => number,
 ): View {
-  const workloads = objects.filter(runsPods).map((object) => ({
-    object,
-    role: roleOf(rollout, objects, object),
-    ready: Math.min(object.spec.replicas ?? 1, availableOf(object)),
-  }));
+  const namespace = namespaceOf(rollout);
+  const workloads = objects
+    .filter(runsPods)
+    .filter((object) => namespaceOf(object) === namespace)
+    .map((object) => ({
+      object,
+      role: roleOf(rollout, objects, object),
+      ready: Math.min(object.spec.replicas ?? 1, availableOf(object)),
+    }));
   const splits: Split[] = [];
   const headerRoutes: Split[] = [];
   for (const route of routesOf(rollout, objects, routers)) {

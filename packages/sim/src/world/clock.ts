@@ -9,7 +9,7 @@ import type { ScenarioEvent } from "../scenario/scenario.ts";
 import type { View } from "../view/view.ts";
 import { happen, msOf } from "./events.ts";
 import { stir, timerThatMatters } from "./polling.ts";
-import { presentView, type Session, type World } from "./world.ts";
+import { halt, presentView, type Session, type World } from "./world.ts";
 
 /** Only measurements can keep the clock this busy. */
 const JUMPS_MAX = 50_000;
@@ -117,8 +117,7 @@ function turn(session: Session): Turn {
 }
 
 function runAway(session: Session, message: string): void {
-  session.world.halted = true;
-  session.violate("goes-quiet", message);
+  halt(session, "goes-quiet", message);
 }
 
 /** More writes than any update needs, even one that replaces its pods one by one. */

@@ -14,7 +14,7 @@ import {
 import { execute } from "../cluster/api-server.ts";
 import { type Environment, findObject } from "../cluster/cluster.ts";
 import { followUp, syncAll } from "../cluster/control-plane.ts";
-import { withEntry } from "../cluster/maps.ts";
+import { copyOf, withEntry } from "../cluster/maps.ts";
 import { imageOf, losePods, runsPods, startPods } from "../cluster/pods.ts";
 import { freshController, watch } from "../controller/controller.ts";
 import { type Faults, NO_FAULTS } from "../controller/faults.ts";
@@ -206,8 +206,8 @@ const EFFECTS: Effects = {
   restart: (session) => editSpec(session, { restartAt: formatTime(session.world.cluster.nowMs) }),
   markStable,
   patch: (session, value) =>
-    onObject(session, value, (object) => request(session, "kubectl-patch", merging(object, value.merge))),
-  create,
+    onObject(session, value, (object) => request(session, "kubectl-patch", merging(object, copyOf(value.merge)))),
+  create: (session, object) => create(session, copyOf(object)),
   delete: (session, value) => onObject(session, value, (object) => request(session, "kubectl", deleting(object))),
   recreate: (session, value) => onObject(session, value, (object, manifest) => recreate(session, object, manifest)),
   revert: (session, value) => onObject(session, value, (object, manifest) => revert(session, object, manifest)),

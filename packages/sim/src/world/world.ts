@@ -31,6 +31,8 @@ export interface World {
 /** What stays the same throughout a run. */
 export interface Setup {
   readonly reconciler: Reconciler;
+  /** A reconciler that changed its input would change the true cluster, and so hide its own mistake. */
+  readonly freezesInput: boolean;
   readonly routers: readonly Router[];
   readonly invariants: readonly Invariant[];
   /** Each with its namespace filled in. */
@@ -61,6 +63,12 @@ export function emptyWorld(podStartupMs: number): World {
 
 export function fork(world: World): World {
   return { ...world, cluster: { ...world.cluster }, controller: { ...world.controller } };
+}
+
+/** Cuts the run short, as a violation whatever invariants are checked. */
+export function halt(session: Session, invariant: string, message: string): void {
+  session.world.halted = true;
+  session.violate(invariant, message);
 }
 
 /** The cluster as it truly is. While the Rollout is deleted, its manifest stands in. */

@@ -1,0 +1,53 @@
+// A mistake in the options would make a run test nothing, and pass.
+import { createReconciler, type KubeObject, type Reconciler, type Rollout, type Router } from "@rollstate/core";
+import { copyOf } from "../cluster/maps.ts";
+import { builtInInvariants } from "../invariants/built-in.ts";
+import type { Invariant } from "../invariants/invariant.ts";
+import { rolloutAmong } from "../view/view.ts";
+import { inNamespaceOf } from "../world/events.ts";
+import type { Setup } from "../world/world.ts";
+
+export interface SimulateOptions {
+  /** The reconciler under test, whose input is frozen. Default: the core's, with `routers`. */
+  readonly reconciler?: Reconciler;
+  /** Default: `builtInInvariants`. */
+  readonly invariants?: readonly Invariant[];
+  /** A user's own routers, through which traffic is then traced. */
+  readonly routers?: readonly Router[];
+  /** Stop at the first violation. */
+  readonly bail?: boolean;
+}
+
+const HOOKS = ["afterWrite", "afterRejection", "atRest"] as const;
+const RECONCILER_PARTS = Object.keys(createReconciler()) as (keyof Reconciler)[];
+
+export function checkWholeNumber(name: string, value: number, least: number): void {
+  if (!Number.isSafeInteger(value) || value < least) {
+    const shown = typeof value === "string" ? JSON.stringify(value) : value;
+    throw new RangeError(`${name} must be a whole number, at least ${least}, not ${shown}`);
+  }
+}
+
+function checkInvariants(invariants: readonly Invariant[]): void {
+  if (!Array.isArray(invariants)) throw new TypeError("invariants must be a list");
+  const index = invariants.findIndex(
+    (each) => typeof each?.id !== "string" || !HOOKS.some((hook) => typeof each[hook] === "function"),
+  );
+  if (index >= 0) throw new TypeError(`invariants[${index}] needs an id, and one of ${HOOKS.join(", ")}`);
+}
+
+function checkReconciler(reconciler: Reconciler): void {
+  const missing = RECONCILER_PARTS.find((part) => typeof reconciler[part] !== "function");
+  if (missing) throw new TypeError(`the reconciler has no ${missing}: write { ...createReconciler(), reconcile }`);
+}
+
+export function setupOf(given: readonly KubeObject[], options: SimulateOptions): Setup {
+  const { routers = [], invariants = builtInInvariants, reconciler = createReconciler({ routers }) } = options;
+  checkInvariants(invariants);
+  checkReconciler(reconciler);
+  const rollout = rolloutAmong(given);
+  if (!rollout) throw new Error("there is no Rollout among the manifests");
+  const manifests = given.map((manifest) => inNamespaceOf(rollout, copyOf(manifest)));
+  const freezesInput = options.reconciler !== undefined && invariants.length > 0;
+  return { reconciler, freezesInput, routers, invariants, manifests, rollout: rolloutAmong(manifests) as Rollout };
+}

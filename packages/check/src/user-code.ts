@@ -23,7 +23,7 @@ const pluginsSchema = z.strictObject({
   routers: z.array(z.object({ name: z.string(), needs: callback, read: callback, setWeights: callback })).optional(),
   steps: z.array(z.object({ name: z.string(), run: callback })).optional(),
   hold: callback.optional(),
-  providers: z.array(z.string()).optional(),
+  providerNames: z.array(z.string()).optional(),
 });
 
 function faultsIn(value: unknown, schema: z.ZodType, root: FieldPath = []): string[] {

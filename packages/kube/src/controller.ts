@@ -14,7 +14,7 @@ export interface ControllerOptions {
   /** Abort it to shut down. Without one, the controller runs for as long as the process does. */
   readonly signal?: AbortSignal;
   /** Your routers, steps and hold. */
-  readonly plugins?: Omit<Plugins, "providers">;
+  readonly plugins?: Omit<Plugins, "providerNames">;
   /** Wrap the core's function of this name to change a part, such as `needs`. Pass the plugins on to it. */
   readonly createReconciler?: (plugins: Plugins) => Reconciler;
   /** Added to the built-in metric providers. */
@@ -112,7 +112,7 @@ export async function runController(options: ControllerOptions): Promise<void> {
   const measurer = createMeasurer({ providers, allowedHosts, controllerNamespace, readSecret: secretReader(client) });
   const reconciler = (options.createReconciler ?? createReconciler)({
     ...options.plugins,
-    providers: measurer.providerNames,
+    providerNames: measurer.providerNames,
   });
   const { measure } = measurer;
   const settings = { client, log, reconciler, namespaces, instanceId, dryRun, concurrency, metrics, measure };

@@ -284,7 +284,7 @@ const BUGS = [
     manifests: routed(),
     reconciler: tampering((actions) =>
       actions.map((action) =>
-        action.type === "SetTrafficWeights" ? JSON.parse(JSON.stringify(action).replace(/:75\b/, ":100")) : action,
+        action.type === "SetTrafficWeights" ? JSON.parse(JSON.stringify(action).replace(/"75"/, '"100"')) : action,
       ),
     ),
   },

@@ -50,8 +50,8 @@ export async function explain(name: string | undefined, flags: ExplainFlags): Pr
   if (flags.at !== undefined && atMs === undefined) {
     throw new Error(`--at "${flags.at}" is not a time such as 2026-01-31T09:00:00Z`);
   }
-  const { providers = [], ...plugins } = await loadPlugins(flags.plugin ?? []);
-  const reconciler = createReconciler({ ...plugins, providers: [...builtInProviderNames, ...providers] });
+  const { providerNames = [], ...plugins } = await loadPlugins(flags.plugin ?? []);
+  const reconciler = createReconciler({ ...plugins, providerNames: [...builtInProviderNames, ...providerNames] });
   const found = await (flags.file ? fromDump(flags.file, name, flags.namespace) : fromCluster(name, flags, reconciler));
   const snapshot = { ...found.snapshot, nowMs: atMs ?? found.snapshot.nowMs };
   const accounts = found.rollouts.map((rollout) => accountOf(rollout, reconciler.explain(snapshot, rollout)));

@@ -4,7 +4,7 @@ import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import type { Policy } from "@rollstate/check";
 import { pluginsFault } from "@rollstate/check/internal";
-import type { Plugins } from "@rollstate/core";
+import type { HoldRule, Plugins } from "@rollstate/core";
 import { messageOf } from "@rollstate/core/internal";
 import { fileError } from "./error.ts";
 
@@ -50,11 +50,11 @@ async function pluginsIn(path: string): Promise<Plugins> {
 export async function loadPlugins(paths: readonly string[]): Promise<Plugins> {
   const all = await Promise.all(paths.map(pluginsIn));
   const holds = all.flatMap(({ hold }) => hold ?? []);
-  const hold: Plugins["hold"] = (snapshot, rollout) => holds.map((each) => each(snapshot, rollout)).find(Boolean);
+  const hold: HoldRule = (snapshot, rollout) => holds.map((each) => each(snapshot, rollout)).find(Boolean);
   return {
     routers: all.flatMap(({ routers = [] }) => routers),
     steps: all.flatMap(({ steps = [] }) => steps),
     ...(holds.length > 0 && { hold }),
-    ...(all.some(({ providers }) => providers) && { providers: all.flatMap(({ providers = [] }) => providers) }),
+    ...(all.some((each) => each.providerNames) && { providerNames: all.flatMap((each) => each.providerNames ?? []) }),
   };
 }

@@ -43,7 +43,7 @@ export interface Plugins {
   readonly steps?: readonly StepPlugin[];
   readonly hold?: HoldRule;
   /** The metric providers that can be measured. A Rollout that needs another is invalid. Unset allows all. */
-  readonly providers?: readonly string[];
+  readonly providerNames?: readonly string[];
 }
 
 /** A user's plugins together with what is built in. */

@@ -40,10 +40,7 @@ export function checkRouting(
     if (hasOwnField(name) && path.at(-2) === "plugins") {
       findings.report(path, `"${name}" is no plugin: move it to trafficRouting.${name}`);
     } else if (!router) {
-      findings.report(
-        path,
-        `router "${name}" was not supplied: pass it to createReconciler in \`routers\`, or remove it`,
-      );
+      findings.report(path, `router "${name}" was not supplied: add it to your plugins' \`routers\`, or remove it`);
     } else {
       routers.push(router);
       checkSettings(findings, canary, router, entry);

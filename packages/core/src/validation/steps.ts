@@ -145,7 +145,7 @@ export function checkSteps(
     if (step.experiment) checkExperiment(scope, [...path, "experiment"], step.experiment, weight);
     if (step.analysis) checkArguments(findings, [...path, "analysis"], step.analysis);
     if (plugin && plugins && !plugins.some(({ name }) => name === plugin.name)) {
-      const message = `step plugin "${plugin.name}" was not supplied: pass it to createReconciler in \`steps\`, or remove the step`;
+      const message = `step plugin "${plugin.name}" was not supplied: add it to your plugins' \`steps\`, or remove the step`;
       findings.report([...path, "plugin", "name"], message);
     }
   }

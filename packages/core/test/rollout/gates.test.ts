@@ -75,7 +75,7 @@ describe("step analysis", () => {
   });
 
   test("with a provider that cannot be measured is refused by name before any update", () => {
-    const { first } = play(manifests(), [], { reconciler: createReconciler({ providers: ["web"] }) });
+    const { first } = play(manifests(), [], { reconciler: createReconciler({ providerNames: ["web"] }) });
     expect(first).toMatchObject({ phase: "Degraded", pods: "", message: expect.stringContaining("prometheus") });
   });
 });

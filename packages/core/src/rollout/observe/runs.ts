@@ -65,7 +65,7 @@ export function runSpecFor(
   snapshot: ClusterSnapshot,
   rollout: Rollout,
   { purpose, analysis, path }: AnalysisUse,
-  options: { stableHash?: string; latestHash?: string; providers?: readonly string[] },
+  options: { stableHash?: string; latestHash?: string; providerNames?: readonly string[] },
 ): { spec?: AnalysisRunSpec; problems: readonly Problem[] } {
   const { args, problems } = resolveRolloutArguments(analysis.args, { rollout, ...options }, [...path, "args"]);
   const { templates, dryRun, measurementRetention } = analysis;
@@ -76,7 +76,7 @@ export function runSpecFor(
     dryRun,
     measurementRetention,
     mustEnd: purpose !== "Background" && purpose !== "Experiment",
-    providers: options.providers,
+    providers: options.providerNames,
     path,
   });
   return "spec" in built ? { spec: built.spec, problems } : { problems: [...problems, ...built.problems] };

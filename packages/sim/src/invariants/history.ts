@@ -6,7 +6,7 @@ import { withEntry, without } from "../cluster/maps.ts";
 import { field, text } from "../view/fields.ts";
 import { isOwn, type View } from "../view/view.ts";
 import type { WriteEvidence } from "./invariant.ts";
-import { newestOf } from "./terms.ts";
+import { canaryOf, newestOf } from "./terms.ts";
 
 /** An AnalysisRun or Experiment that the Rollout started in this attempt. */
 export interface Trial {
@@ -37,7 +37,7 @@ export interface History {
   readonly attempt: Attempt;
   /** The ReplicaSets that have been stable, and have not been a canary since. */
   readonly stables: readonly string[];
-  /** The ReplicaSets that have had all the traffic to themselves as stable, and have not been shrunk since. */
+  /** The ReplicaSets that have taken over from their predecessor as stable, and have not been shrunk since. */
   readonly veterans: readonly string[];
   /** By ReplicaSet, when a write of the controller's took the last of its traffic. */
   readonly drainedMs: ReadonlyMap<string, number>;
@@ -116,9 +116,12 @@ function progressed(history: History, before: View, after: View, nowMs: number):
 /** `replicas` is N as whoever made the change knew it. Following N down is not being shrunk. */
 function observed(history: History, before: View, after: View, nowMs: number, replicas = after.replicas): History {
   let { stables, veterans, drainedMs } = history;
+  const tookOver =
+    !canaryOf(after)?.dynamicStableScale && !after.revisions.some(({ role, share }) => role === "old" && share > 0);
   for (const { name, role, pinnedShare, size } of after.revisions) {
     if (role === "stable" && !stables.includes(name)) stables = [...stables, name];
-    if (role === "stable" && pinnedShare === 1 && !veterans.includes(name)) veterans = [...veterans, name];
+    const established = pinnedShare === 1 || (pinnedShare > 0 && size >= after.replicas && tookOver);
+    if (role === "stable" && established && !veterans.includes(name)) veterans = [...veterans, name];
     const shrunk =
       size < Math.min(replicas, after.replicas) && before.revisions.some((was) => was.name === name && was.size > size);
     if (shrunk) veterans = veterans.filter((veteran) => veteran !== name);

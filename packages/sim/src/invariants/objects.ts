@@ -1,8 +1,10 @@
 // Safety: one object for each purpose, and hands off the rest.
+
 import type { KubeObject, PodTemplate, ReplicaSet } from "@rollstate/core";
 import { ANNOTATIONS, controllerOf, LABELS, sameJson } from "@rollstate/core/internal";
 import { findObject } from "../cluster/cluster.ts";
 import { items, labels, parsedJson, text } from "../view/fields.ts";
+import { templateHolder, templateOf } from "../view/template.ts";
 import { isOwn, type View } from "../view/view.ts";
 import { beginsAttempt, purposeOf, resultOf, startedTrial } from "./history.ts";
 import type { Breach, BuiltInInvariant, WriteEvidence } from "./invariant.ts";
@@ -25,7 +27,10 @@ function twinBreach({ action, after }: WriteEvidence): Breach {
   const own = after.revisions.filter((revision) => isOwn(revision) && revision.hash !== "");
   const created = action.type === "CreateReplicaSet" && own.find(({ name }) => name === action.target.name);
   if (!created) return undefined;
-  const template = bareTemplate(created.replicaSet);
+  // A role may be hiding a label that the user's template has of its own.
+  const holder = templateHolder(after);
+  const { labels = {}, annotations = {} } = (holder && templateOf(holder)?.metadata) ?? {};
+  const template = { ...bareTemplate(created.replicaSet), metadata: { labels, annotations } };
   const twin = own.find((other) => other !== created && sameJson(bareTemplate(other.replicaSet), template));
   return twin && `${created.name} was created although ${twin.name} has the same template`;
 }

@@ -1,5 +1,6 @@
-import { type WriteAction, wakeAt, writeKey } from "../../actions/action.ts";
-import { parseTime } from "../../support/time.ts";
+import { type WakeAt, type WriteAction, wakeAt, writeKey } from "../../actions/action.ts";
+import { lastingRefusals } from "../../actions/refused.ts";
+import { formatTime, parseTime } from "../../support/time.ts";
 import type { Attempt } from "../classify/attempt.ts";
 import type { Target } from "../decide/target.ts";
 import type { Wait } from "../explanation.ts";
@@ -48,12 +49,19 @@ export interface Opening {
   readonly waits: readonly Wait[];
 }
 
-function wakeForEarliest(plan: Plan): void {
-  const timed = plan.waits
+function wakeForEarliest({ waits, view }: Plan): WakeAt[] {
+  return waits
     .map(({ until, message }) => ({ ms: parseTime(until) ?? 0, message }))
-    .filter(({ ms }) => ms > plan.view.nowMs);
-  const [first] = timed.sort((a, b) => a.ms - b.ms);
-  if (first) plan.actions.push(wakeAt(first.ms, first.message));
+    .filter(({ ms }) => ms > view.nowMs)
+    .sort((a, b) => a.ms - b.ms)
+    .slice(0, 1)
+    .map(({ ms, message }) => wakeAt(ms, message));
+}
+
+/** A pass with no write makes the controller forget its refusals. Status must follow, and no event says so. */
+function outliveRefusals(plan: Plan): void {
+  const until = formatTime(plan.view.nowMs + 1000);
+  plan.wait({ on: "time", message: "a write that was refused is no longer wanted", until });
 }
 
 /**
@@ -69,7 +77,10 @@ export function sequence(view: View, target: Target, { attempt, status, waits }:
   if (status && status.timing !== "when-idle") plan.add(status.write);
   plan.run(stages, (write) => !refused.includes(write));
   if (status && plan.actions.length === 0) plan.add(status.write);
-  wakeForEarliest(plan);
+  const unrefused = plan.actions.length;
   for (const retried of refused) plan.run(stages, (write) => write === retried);
+  if (plan.actions.length === 0 && lastingRefusals(view.snapshot).length > 0) outliveRefusals(plan);
+  // A list stops at its first failure, so the timer goes ahead of the writes that are likely to fail.
+  plan.actions.splice(unrefused, 0, ...wakeForEarliest(plan));
   return plan;
 }

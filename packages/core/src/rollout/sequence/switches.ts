@@ -18,11 +18,14 @@ function switched(traffic: Traffic, { name }: Selector, { hash }: Revision): Tra
   };
 }
 
-/** A selector that was never pinned may be serving a Deployment's pods, so it waits for a whole ReplicaSet. */
+/** A selector that was never pinned, or is not now, may be serving a Deployment's pods, so it waits for a whole ReplicaSet. */
 function podsNeeded({ view, target }: Situation, selector: Selector, revision: Revision): number {
-  if (selector.movesFirst || view.settings.replicas === 0) return 0;
-  const claimed = selector.hash !== undefined || selector.service?.metadata.annotations?.[ANNOTATIONS.managedBy];
-  return claimed ? 1 : Math.max(1, fateOf(target, revision).size);
+  const { settings, workload } = view;
+  if (selector.movesFirst || settings.replicas === 0) return 0;
+  const wasPinned = selector.service?.metadata.annotations?.[ANNOTATIONS.managedBy] !== undefined;
+  const workloadRuns = workload?.spec !== undefined && workload.spec.replicas !== 0;
+  const servesOnlyOurs = selector.hash !== undefined || (wasPinned && !workloadRuns);
+  return servesOnlyOurs ? 1 : Math.max(1, fateOf(target, revision).size);
 }
 
 export function switchState(situation: Situation, selector: Selector): SwitchState {

@@ -198,6 +198,11 @@ describe("the progress deadline", () => {
     expect(pass.all("WakeAt")).toMatchObject([{ at: new Date(nowOf(sight).getTime() + 60_000).toISOString() }]);
   });
 
+  test("starts afresh with new steps, although no pod changes", () => {
+    const edited = withRollout(stuck(), ({ spec }) => spec.strategy.canary.steps.push({ pause: {} }));
+    expect(overdue(edited).phase).toBe("Progressing");
+  });
+
   test("runs while traffic cannot move", () => {
     const manifests = routed({ steps: gated(25) }, DEADLINE);
     const { last } = play(manifests, [[refuse("TrafficSplit"), { deploy: "v2" }], { wait: "1m" }]);

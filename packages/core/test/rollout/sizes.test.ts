@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { nameOf, passOver, withReplicaSet, withRollout, writesAfter } from "./passes.ts";
-import { basic, blueGreen, cap, editSpec, gated, PROMOTE, play, routed } from "./rig.ts";
+import { ANALYSIS, analysisTemplate, basic, blueGreen, cap, editSpec, gated, PROMOTE, play, routed } from "./rig.ts";
 
 const v2 = { deploy: "v2" };
 const WARM = { scaleDownDelaySeconds: 900 };
@@ -115,4 +115,10 @@ test("a write to a warm ReplicaSet rests on the deadline that was seen, which on
 test("a change of minReadySeconds reaches the newest ReplicaSet only, and makes no revision", () => {
   const { last } = play(basic({ steps: gated(25) }), [v2, { wait: "1m" }, editSpec({ minReadySeconds: 5 })]);
   expect(last.all("ReplicaSet").map(({ spec }) => spec.minReadySeconds)).toEqual([undefined, 5]);
+});
+
+test("a blue-green release that is superseded while live keeps the traffic for as long as it has pods", () => {
+  const manifests = [analysisTemplate({ count: 9, interval: "1m" }), ...blueGreen({ postPromotionAnalysis: ANALYSIS })];
+  const { after } = play(manifests, [v2, [cap("v3", 0), { deploy: "v3" }], cap("v2", 0)]);
+  expect(after.map(({ traffic }) => traffic)).toEqual(["v2:100", "v2:100", "v1:100"]);
 });

@@ -2,7 +2,20 @@
 import { createReconciler } from "@rollstate/core";
 import { describe, expect, test } from "vitest";
 import { changed, eventsAfter, passOver, snapshotAt, without, withRollout } from "./passes.ts";
-import { ANALYSIS, analysisTemplate, basic, blueGreen, cap, errors, HASH, PROMOTE, play, routed } from "./rig.ts";
+import {
+  ANALYSIS,
+  analysisTemplate,
+  basic,
+  blueGreen,
+  cap,
+  editSpec,
+  errors,
+  HASH,
+  PROMOTE,
+  play,
+  podTemplate,
+  routed,
+} from "./rig.ts";
 
 const v2 = { deploy: "v2" };
 const SLOW = { count: 9, interval: "1m" };
@@ -229,4 +242,14 @@ test("a blue-green release that another controller has switched needs no second 
   const { last } = play(manifests, [v2, PROMOTE]);
   const theirs = withRollout(last, ({ status }) => delete status.blueGreen.scaleUpPreviewCheckPoint);
   expect(passOver(theirs)).toMatchObject({ step: { state: "analysing" }, writes: ["UpdateStatus"] });
+});
+
+test("an experiment whose baseline turns out to have no port aborts the update", () => {
+  const experiment = { templates: [{ name: "baseline", specRef: "stable", weight: 10 }] };
+  const portless = routed({}, { template: podTemplate("v1", { ports: undefined }) });
+  const { last } = play(portless, [
+    editSpec({ template: podTemplate("v2"), strategy: { canary: { steps: [{ pause: {} }, { experiment }] } } }),
+  ]);
+  const resumed = withRollout(last, ({ status }) => delete status.pauseConditions);
+  expect(passOver(resumed).message).toMatch(/^RolloutAborted.*cannot be made.*containerPort/);
 });

@@ -89,7 +89,10 @@ function levelled({ nowMs, environment }: Cluster, workload: ReplicaSet, group: 
     if (nextMs > nowMs) dueMs = Math.min(dueMs, nextMs);
     else if (readySinceMs !== undefined) available += count;
   }
-  return { ...group, cohorts, available, dueMs };
+  // Once every pod is back, a status that counts an evicted one is no longer wrong.
+  const whole = available >= (workload.spec.replicas ?? 1);
+  const removals = whole ? group.removals.filter(({ evictedPod }) => !evictedPod) : group.removals;
+  return { ...group, cohorts, available, removals, dueMs };
 }
 
 function reported(cluster: Cluster, workload: ReplicaSet, group: PodGroup): PodGroup {

@@ -175,7 +175,7 @@ export class Keys {
 
   /** The invariants' memory, as far as a verdict can still depend on it. Cycles are found on the graph instead. */
   private ofHistory({ history, cluster: { nowMs } }: World, view: View): string {
-    const { attempt, stables, veterans, drainedMs } = history;
+    const { attempt, stables, shrunkStable, drainedMs } = history;
     const { approved, fullyPromoted, warmReturn, replicasPeak, trials, stepSinceMs } = attempt;
     const delayMs =
       1000 * Math.max(delaySeconds(view, "scaleDownDelaySeconds"), delaySeconds(view, "abortScaleDownDelaySeconds"));
@@ -185,7 +185,7 @@ export class Keys {
     for (const { name, size } of view.revisions) {
       const sinceMs = drainedMs.get(name);
       const drained = sinceMs === undefined ? "" : Math.min(delayMs, nowMs - sinceMs);
-      text += ` ${size > 0 && stables.includes(name)}${veterans.includes(name)}${drained}`;
+      text += ` ${size > 0 && stables.includes(name)}${shrunkStable === name}${drained}`;
     }
     return `${this.idOf(text)}`;
   }

@@ -1,5 +1,7 @@
 // Safety: enough pods, where the traffic goes.
+import { findObject } from "../cluster/cluster.ts";
 import { sumOf } from "../cluster/maps.ts";
+import { field } from "../view/fields.ts";
 import type { Entry, Revision, Split, View } from "../view/view.ts";
 import type { Breach, BuiltInInvariant, WriteEvidence } from "./invariant.ts";
 import {
@@ -15,8 +17,13 @@ import {
   strategyOf,
 } from "./terms.ts";
 
+interface SplitChange {
+  readonly was: Split | undefined;
+  readonly is: Split;
+}
+
 /** Each split after a write, with what it was before. A new route takes its requests from the first. */
-function splitChanges({ before, after }: WriteEvidence): { was: Split | undefined; is: Split }[] {
+function splitChanges({ before, after }: WriteEvidence): SplitChange[] {
   return after.splits.map((is) => ({
     is,
     was: before.splits.find(({ name }) => name === is.name) ?? before.splits[0],
@@ -78,13 +85,23 @@ function shareIn(split: Split | undefined, workload: string): number {
   return sumOf(split?.entries ?? [], ({ share, workloads }) => (workloads.join() === workload ? share : 0));
 }
 
-/** `gains` says whether the write gives that ReplicaSet more of the traffic. */
-function excusedNeed({ before, after, history }: WriteEvidence, need: number, name: string, gains: boolean): number {
+/** Taking over from a former stable, or from a Deployment that has pods, is the way forward. */
+function isWayBack({ before, history }: WriteEvidence, stable: string, { was, is }: SplitChange): boolean {
+  const isPredecessor = (name: string): boolean => {
+    const revision = before.revisions.find((each) => each.name === name);
+    if (!revision) return field(findObject(before.objects, "Deployment", name), "spec", "replicas") !== 0;
+    return name !== stable && revision.ready > 0 && history.stables.includes(name);
+  };
+  const takesOver = was?.entries.some(({ workloads }) => workloads.some(isPredecessor));
+  return shareIn(is, stable) > shareIn(was, stable) && history.shrunkStable !== stable && !takesOver;
+}
+
+function excusedNeed(context: WriteEvidence, change: SplitChange, need: number, name: string): number {
+  const { before, after } = context;
   const revision = before.revisions.find((each) => each.name === name);
   if (revision?.role === "experiment") return Math.min(need, revision.size);
   const chosen = revision?.role === "new" && !before.aborted ? chosenCanarySize(before) : undefined;
-
-  const wayBack = gains && revision?.role === "stable" && history.veterans.includes(name);
+  const wayBack = revision?.role === "stable" && isWayBack(context, name, change);
   return enoughOf(after, Math.min(need, chosen ?? need)) - (wayBack ? Math.max(1, maxUnavailable(after)) : 0);
 }
 
@@ -95,8 +112,7 @@ export const capacityFollowsTraffic: BuiltInInvariant = {
     if (action.type === "EvictPod" || action.type === "UpdateStatus") return undefined;
     for (const { was, is } of splitChanges(context)) {
       const [from, to] = [shortfall(before, was, (need) => need), shortfall(after, is, (need) => need)];
-      const excused = (need: number, name: string): number =>
-        excusedNeed(context, need, name, shareIn(is, name) > shareIn(was, name));
+      const excused = (need: number, name: string): number => excusedNeed(context, { was, is }, need, name);
       if (to <= from || shortfall(after, is, excused) <= shortfall(before, was, excused)) continue;
       const entries = is.entries.map(({ name, share, ready }) => `${percent(share)} to "${name}" with ${ready} ready`);
       return `the shortfall grew from ${from} to ${to} of ${after.replicas} pods: ${entries.join(", ")}`;

@@ -6,7 +6,7 @@ import { withEntry, without } from "../cluster/maps.ts";
 import { field, text } from "../view/fields.ts";
 import { isOwn, type View } from "../view/view.ts";
 import type { WriteEvidence } from "./invariant.ts";
-import { canaryOf, newestOf } from "./terms.ts";
+import { newestOf } from "./terms.ts";
 
 /** An AnalysisRun or Experiment that the Rollout started in this attempt. */
 export interface Trial {
@@ -37,8 +37,8 @@ export interface History {
   readonly attempt: Attempt;
   /** The ReplicaSets that have been stable, and have not been a canary since. */
   readonly stables: readonly string[];
-  /** The ReplicaSets that have taken over from their predecessor as stable, and have not been shrunk since. */
-  readonly veterans: readonly string[];
+  /** The stable ReplicaSet, if it has been shrunk since it last had all the traffic. */
+  readonly shrunkStable: string | undefined;
   /** By ReplicaSet, when a write of the controller's took the last of its traffic. */
   readonly drainedMs: ReadonlyMap<string, number>;
   /** The sizes and selectors gone through since the inputs or the step changed. Unset until a pass has seen that. */
@@ -66,7 +66,7 @@ function attemptAt(nowMs: number, replicasPeak: number, warmReturn: boolean): At
 export const EMPTY_HISTORY: History = {
   attempt: attemptAt(0, 0, false),
   stables: [],
-  veterans: [],
+  shrunkStable: undefined,
   drainedMs: new Map(),
   shapes: [],
   written: new Map(),
@@ -115,22 +115,20 @@ function progressed(history: History, before: View, after: View, nowMs: number):
 
 /** `replicas` is N as whoever made the change knew it. Following N down is not being shrunk. */
 function observed(history: History, before: View, after: View, nowMs: number, replicas = after.replicas): History {
-  let { stables, veterans, drainedMs } = history;
-  const tookOver =
-    !canaryOf(after)?.dynamicStableScale && !after.revisions.some(({ role, share }) => role === "old" && share > 0);
+  let { stables, shrunkStable, drainedMs } = history;
   for (const { name, role, pinnedShare, size } of after.revisions) {
-    if (role === "stable" && !stables.includes(name)) stables = [...stables, name];
-    const established = pinnedShare === 1 || (pinnedShare > 0 && size >= after.replicas && tookOver);
-    if (role === "stable" && established && !veterans.includes(name)) veterans = [...veterans, name];
-    const shrunk =
-      size < Math.min(replicas, after.replicas) && before.revisions.some((was) => was.name === name && was.size > size);
-    if (shrunk) veterans = veterans.filter((veteran) => veteran !== name);
+    if (role === "stable") {
+      if (!stables.includes(name)) stables = [...stables, name];
+      const shrinks = before.revisions.some((was) => was.name === name && was.size > size);
+      if (shrinks && size < Math.min(replicas, after.replicas)) shrunkStable = name;
+      else if (pinnedShare === 1 && size >= after.replicas) shrunkStable = undefined;
+    }
     if (pinnedShare > 0 || size === 0) drainedMs = without(drainedMs, name);
   }
   const attempt = progressed(history, before, after, nowMs);
   const canary = after.revisions.find(({ role }) => role === "new")?.name;
   if (canary && stables.includes(canary)) stables = stables.filter((name) => name !== canary);
-  return { ...history, attempt, stables, veterans, drainedMs };
+  return { ...history, attempt, stables, shrunkStable, drainedMs };
 }
 
 /** After anything that the controller did not do. */

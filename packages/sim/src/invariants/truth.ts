@@ -8,7 +8,7 @@ import { wantedImage } from "../view/template.ts";
 import type { Entry, Split, View } from "../view/view.ts";
 import { beginsAttempt, startsOver } from "./history.ts";
 import type { Breach, BuiltInInvariant, WriteEvidence } from "./invariant.ts";
-import { deadlineSeconds, enoughOf, inRollbackWindow, isPromoted, newestOf, totalWeight } from "./terms.ts";
+import { deadlineSeconds, enoughOf, inRollbackWindow, isPromoted, newestOf, stepsOf, totalWeight } from "./terms.ts";
 
 /** The totals that a router may be given besides the Rollout's own. */
 function isOtherTotal(view: View, { name, entries }: Split, total: number): boolean {
@@ -100,9 +100,10 @@ function claimBreach({ before, after, history, nowMs }: WriteEvidence): Breach {
   if (after.aborted && !before.aborted) {
     const failed = history.attempt.trials.some(({ result }) => result === "Failed" || result === "Error");
     const pluginFailed = status?.canary?.stepPluginStatuses?.some(({ phase }) => phase === "Failed");
-    return (
-      !failed && !pluginFailed && !(overdue && spec.progressDeadlineAbort) && "it was aborted, and nothing had failed"
-    );
+    // Only the reconciler can tell that a revision does not fit an experiment, as when it has no port for an arm.
+    const unfit = stepsOf(after).some((step) => step?.experiment) && after.message.includes("cannot be made");
+    const caused = failed || pluginFailed || unfit || (overdue && spec.progressDeadlineAbort);
+    return !caused && "it was aborted, and nothing had failed";
   }
   const isInvalid = status?.conditions?.some(({ type }) => type === "InvalidSpec");
   const degrades = after.phase === "Degraded" && before.phase !== "Degraded";

@@ -1,21 +1,8 @@
 // The AnalysisRuns and Experiments that a Rollout makes, and what it does with their verdicts.
 import { createReconciler } from "@rollstate/core";
 import { describe, expect, test } from "vitest";
-import { changed, eventsAfter, passOver, snapshotAt, without, withRollout } from "./passes.ts";
-import {
-  ANALYSIS,
-  analysisTemplate,
-  basic,
-  blueGreen,
-  cap,
-  editSpec,
-  errors,
-  HASH,
-  PROMOTE,
-  play,
-  podTemplate,
-  routed,
-} from "./rig.ts";
+import { changed, eventsAfter, passOver, snapshotAt, without, withReplicaSet, withRollout } from "./passes.ts";
+import { ANALYSIS, analysisTemplate, basic, blueGreen, cap, errors, HASH, PROMOTE, play, routed } from "./rig.ts";
 
 const v2 = { deploy: "v2" };
 const SLOW = { count: 9, interval: "1m" };
@@ -245,11 +232,9 @@ test("a blue-green release that another controller has switched needs no second 
 });
 
 test("an experiment whose baseline turns out to have no port aborts the update", () => {
-  const experiment = { templates: [{ name: "baseline", specRef: "stable", weight: 10 }] };
-  const portless = routed({}, { template: podTemplate("v1", { ports: undefined }) });
-  const { last } = play(portless, [
-    editSpec({ template: podTemplate("v2"), strategy: { canary: { steps: [{ pause: {} }, { experiment }] } } }),
-  ]);
-  const resumed = withRollout(last, ({ status }) => delete status.pauseConditions);
+  const experiment = { duration: "1s", templates: [{ name: "baseline", specRef: "stable", weight: 10 }] };
+  const { last } = play(routed({ steps: [{ pause: {} }, { experiment }] }), [v2]);
+  const portless = withReplicaSet(last, "v1", ({ spec }) => delete spec.template.spec.containers[0].ports);
+  const resumed = withRollout(portless, ({ status }) => delete status.pauseConditions);
   expect(passOver(resumed).message).toMatch(/^RolloutAborted.*cannot be made.*containerPort/);
 });

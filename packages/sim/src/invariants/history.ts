@@ -167,7 +167,8 @@ export function shapeOf({ revisions, splits, objects }: View, nowMs: number): st
   for (const object of objects) {
     if (object.kind === "Service") shape += `${text(object, "spec", "selector", LABELS.podTemplateHash)} `;
   }
-  for (const { entries } of splits) for (const { workloads, share } of entries) shape += `${workloads}:${share} `;
+  for (const { entries } of splits)
+    for (const { name, workloads, share } of entries) shape += `${name}>${workloads}:${share} `;
   return shape;
 }
 

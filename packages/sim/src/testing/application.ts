@@ -25,7 +25,7 @@ const job = {
 };
 
 /** The analysis templates that an application may name, each with one metric of the same name. */
-export const TEMPLATES = {
+const TEMPLATES = {
   once: { ...conditions, provider: prometheus },
   thrice: { ...conditions, provider: prometheus, count: 3, interval: "2s", failureLimit: 1, consecutiveErrorLimit: 1 },
   endless: { ...conditions, provider: prometheus, interval: "20s" },

@@ -30,7 +30,7 @@ export function nearestCounts(
 }
 
 /** Rounds up: a small weight must not send traffic to zero pods. */
-export function podsForWeight({ replicas, totalWeight }: Settings, weight: number): number {
+function podsForWeight({ replicas, totalWeight }: Settings, weight: number): number {
   return Math.ceil((replicas * weight) / totalWeight);
 }
 

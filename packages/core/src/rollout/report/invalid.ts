@@ -8,7 +8,7 @@ import { isRecord, sameJson } from "../../support/json.ts";
 /** A condition's message may hold 32 KiB; a person reads less. `explain` lists every problem. */
 const MESSAGE_LENGTH_MAX = 4000;
 
-export function invalidMessage({ metadata }: Rollout, problems: readonly Problem[]): string {
+function invalidMessage({ metadata }: Rollout, problems: readonly Problem[]): string {
   const message = `The Rollout "${metadata.name}" is invalid: ${formatProblems(problems)}`;
   return message.length > MESSAGE_LENGTH_MAX ? `${message.slice(0, MESSAGE_LENGTH_MAX)}…` : message;
 }

@@ -29,7 +29,7 @@ export interface TrackedConfig {
 const SWITCHES = { ConfigMap: ANNOTATIONS.trackConfig, Secret: ANNOTATIONS.trackSecrets } as const;
 const CONFIG_KINDS = ["ConfigMap", "Secret"] as const;
 
-export function trackedKinds({ metadata }: Rollout): ConfigKind[] {
+function trackedKinds({ metadata }: Rollout): ConfigKind[] {
   return CONFIG_KINDS.filter((kind) => metadata.annotations?.[SWITCHES[kind]] === "true");
 }
 

@@ -28,6 +28,7 @@ export type { Hold, HoldRule, Plugins, StepContext, StepPlugin, StepResult } fro
 export { type Undo, undoRequests } from "./rollout/undo.ts";
 export type {
   ArmWeight,
+  LiveWeights,
   ManagedRoute,
   Router,
   RouterContext,

@@ -18,7 +18,7 @@ import {
   type Weighted,
   weightedIn,
   weighWeighted,
-  withDroppedSplits,
+  withFormerRoutes,
 } from "./shared/weighted.ts";
 import { ensureOwned, type Field } from "./shared/writes.ts";
 
@@ -65,7 +65,7 @@ function selectRules(context: Context, object: KubeObject): Weighted {
 
 function weighted(context: Context): Weighted | undefined {
   const object = find(context.snapshot, refNamed(context, routeOf(context).name));
-  return object && withDroppedSplits(context, object, selectRules);
+  return object && withFormerRoutes(context, object, selectRules);
 }
 
 function headerExpressions({ match }: HeaderRoute): Json[] {

@@ -17,7 +17,7 @@ import {
   type Weighted,
   weightedIn,
   weighWeighted,
-  withDroppedSplits,
+  withFormerRoutes,
 } from "./shared/weighted.ts";
 import { setFields } from "./shared/writes.ts";
 
@@ -113,7 +113,7 @@ function selectRoutes(context: Context, router: KubeObject): Weighted {
 }
 
 function weighted(context: Context, router: KubeObject): Weighted {
-  return withDroppedSplits(context, router, selectRoutes);
+  return withFormerRoutes(context, router, selectRoutes);
 }
 
 function readRouter(context: Context): RouterState {

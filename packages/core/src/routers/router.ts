@@ -66,13 +66,18 @@ export interface Subsets {
 export type ManagedRoute =
   ({ readonly kind: "header" } & Required<HeaderRoute>) | ({ readonly kind: "mirror" } & Required<MirrorRoute>);
 
+export interface LiveWeights extends Weights {
+  /** The sides whose weight still goes to a destination that the Rollout has since replaced with another. */
+  readonly replaced?: readonly ("stable" | "canary")[];
+}
+
 /** What a router's objects do right now. */
 export interface RouterState {
   /**
    * One for each route that the router weighs, and at least one. Before it has made its own object, stable has all
    * the weight. What goes to others' destinations is left out, so a split may add up to less than `totalWeight`.
    */
-  readonly splits: readonly Weights[];
+  readonly splits: readonly LiveWeights[];
   /** Present when the router selects pods itself, instead of through the stable and canary Services. */
   readonly subsets?: Subsets;
   /** The names of the header and mirror routes that exist. */

@@ -7,7 +7,8 @@ import { itemsAt, textAt } from "./shared/fields.ts";
 import { servedRef } from "./shared/names.ts";
 import { ownedByStranger } from "./shared/problems.ts";
 import { bothServices } from "./shared/settings.ts";
-import { allToStable, byService, inOrder, readSplit, weightOr } from "./shared/split.ts";
+import { allToStable, byService, inOrder, weightOr } from "./shared/split.ts";
+import { readOwnSplit } from "./shared/weighted.ts";
 import { ensureOwned } from "./shared/writes.ts";
 
 type Config = NonNullable<TrafficRouting["smi"]>;
@@ -42,7 +43,8 @@ export const smi: InternalRouter<Config> = {
   read(context) {
     const ref = splitRef(context);
     const problems = ownedByStranger(context, context.path, ref);
-    const backends = itemsAt(find(context.snapshot, ref), "spec", "backends");
+    const split = find(context.snapshot, ref);
+    const backends = itemsAt(split, "spec", "backends");
     if (backends.length === 0) return { splits: [allToStable(context.totalWeight)], problems };
     const dialect = {
       ...byService(context, "service", 0),
@@ -50,7 +52,7 @@ export const smi: InternalRouter<Config> = {
       arms: backends.map((backend) => textAt(backend, "service")),
       weightOf: ({ weight }: { weight?: unknown }) => parseWeight(weight),
     };
-    return { splits: [readSplit(dialect, backends, context.totalWeight)], problems };
+    return { splits: [readOwnSplit(context, split, dialect, backends)], problems };
   },
 
   setWeights(context, weights) {

@@ -9,7 +9,7 @@ import { servedRef } from "./shared/names.ts";
 import { describe, invalid, together } from "./shared/problems.ts";
 import { bothServices } from "./shared/settings.ts";
 import { byService } from "./shared/split.ts";
-import { readWeighted, type Weighted, weightedIn, weighWeighted } from "./shared/weighted.ts";
+import { readWeighted, type Weighted, weightedIn, weighWeighted, withFormerRoutes } from "./shared/weighted.ts";
 
 type Config = NonNullable<TrafficRouting["traefik"]>;
 type Context = RouterContext<Config>;
@@ -27,7 +27,7 @@ function refIn(context: Context, kind: Kind): ObjectRef {
   return servedRef(context, kind, context.config[FIELD]);
 }
 
-function weighted(context: Context, object: KubeObject): Weighted {
+function select(context: Context, object: KubeObject): Weighted {
   const split = { path: SERVICES, destinations: itemsAt(object, ...SERVICES) };
   const selected = [{ split, path: [...context.path, FIELD], place: `spec.weighted.services of ${describe(object)}` }];
   return weightedIn(object, byService(context, "name", 1), selected);
@@ -35,7 +35,7 @@ function weighted(context: Context, object: KubeObject): Weighted {
 
 function allWeighted(context: Context): Weighted[] {
   return TRAEFIK_SERVICES.flatMap((kind) => find(context.snapshot, refIn(context, kind)) ?? []).map((object) =>
-    weighted(context, object),
+    withFormerRoutes(context, object, select),
   );
 }
 

@@ -115,3 +115,72 @@ test.each(["smi", "istio by host", "alb", "gateway http"])(
     expect([Math.max(...served), served.at(-1)]).toEqual([2, 0]);
   },
 );
+
+const mentions = (value, name) => new RegExp(`"${name}[".]`).test(JSON.stringify(value));
+
+function splitsIn(value) {
+  if (Array.isArray(value) && value.some((one) => one.weight !== undefined))
+    return mentions(value, "cart-next") ? [value] : [];
+  return typeof value === "object" && value ? Object.values(value).flatMap(splitsIn) : [];
+}
+
+/** Adds the Service `cart-spare`, also to each of the user's splits. */
+function withSpare(rig) {
+  for (const { kind, metadata } of rig.objects) {
+    rig.change(kind, metadata.name, ({ spec }) => {
+      for (const split of splitsIn(spec)) {
+        const canary = split.find((one) => mentions(one, "cart-next"));
+        split.push({ ...JSON.parse(JSON.stringify(canary).replace("cart-next", "cart-spare")), weight: 0 });
+      }
+    });
+  }
+  rig.put(service("cart-spare", undefined, { ports: [{ port: 80 }] }));
+  return rig;
+}
+
+function swap(field) {
+  const canary = { dynamicStableScale: true, [field]: "cart-spare" };
+  return { patch: { kind: "Rollout", name: "cart", merge: { spec: { strategy: { canary } } } } };
+}
+
+describe.each([
+  ["istio by host", "VirtualService"],
+  ["gateway http", "HTTPRoute"],
+  ["traefik 3", "TraefikService"],
+  ["apisix", "ApisixRoute"],
+])("%s: a Service that the Rollout swaps for another in mid-update", (name, kind) => {
+  /** The weights of stable, the canary and the spare, from the deploy on. */
+  function weightsAfter(field, ...events) {
+    return play(withSpare(SETUPS[name]()), PAUSED_AT_25, [DEPLOY, [swap(field), ...events]])
+      .checkpoints.slice(1)
+      .map(({ objects }) => {
+        const [split] = splitsIn(ofKind(objects, kind).spec);
+        const weightOf = (word) => split.find((one) => mentions(one, word)).weight;
+        return ["cart-live", "cart-next", "cart-spare"].map(weightOf).join();
+      });
+  }
+
+  test("hands its weight over", () => {
+    expect(weightsAfter("canaryService")).toEqual(["75,25,0", "75,0,25"]);
+    expect(weightsAfter("stableService")).toEqual(["75,25,0", "0,25,75"]);
+  });
+
+  test("keeps none after an abort or a promotion", () => {
+    expect(weightsAfter("canaryService", { abort: true }).at(-1)).toBe("100,0,0");
+    expect(weightsAfter("stableService", { promote: "full" }).at(-1)).toBe("0,0,100");
+  });
+});
+
+describe.each(["smi", "alb", "istio by host", "traefik 3"])("%s: a swap of Services with a rollback", (name) => {
+  test.each(["stableService", "canaryService"])("in %s leaves no traffic short of pods on its way", (field) => {
+    const rig = withSpare(SETUPS[name]());
+    const { checkpoints } = play(
+      rig,
+      [{ setWeight: 50 }, { pause: {} }],
+      [DEPLOY, [swap(field), { deploy: "cart:1" }]],
+    );
+    const { phase, splits } = viewOf(checkpoints.at(-1).objects);
+    const served = splits.flatMap(({ entries }) => entries.map((entry) => entry.name));
+    expect([phase, ...new Set(served)]).toEqual(["Healthy", field === "stableService" ? "cart-spare" : "cart-live"]);
+  });
+});

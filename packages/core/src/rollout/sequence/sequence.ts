@@ -6,6 +6,7 @@ import type { Target } from "../decide/target.ts";
 import type { Wait } from "../explanation.ts";
 import type { View } from "../observe/view.ts";
 import { addCapacity, describeReplicaSets, removeCapacity, startDeadlines, withdrawDeadlines } from "./capacity.ts";
+import { handOver, needsHandover } from "./handover.ts";
 import { pruneHistory } from "./history.ts";
 import { annotateRollout, scaleWorkloadDown } from "./own-objects.ts";
 import { Plan, type Stage } from "./plan.ts";
@@ -49,6 +50,11 @@ export interface Opening {
   readonly waits: readonly Wait[];
 }
 
+function stagesFor(view: View, status: StatusUpdate | undefined): readonly Stage[] {
+  if (status?.timing === "alone") return [];
+  return view.traffic.routers.some(needsHandover) ? [addCapacity, handOver] : STAGES;
+}
+
 function wakeForEarliest({ waits, view }: Plan): WakeAt[] {
   return waits
     .map(({ until, message }) => ({ ms: parseTime(until) ?? 0, message }))
@@ -70,7 +76,7 @@ function outliveRefusals(plan: Plan): void {
  */
 export function sequence(view: View, target: Target, { attempt, status, waits }: Opening): Plan {
   const plan = new Plan(view, target, attempt);
-  const stages = status?.timing === "alone" ? [] : STAGES;
+  const stages = stagesFor(view, status);
   const refused = view.snapshot.feedback.refusals?.map(writeKey) ?? [];
 
   for (const wait of waits) plan.wait(wait);

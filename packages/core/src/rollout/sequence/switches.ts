@@ -73,7 +73,7 @@ function switchSubset(
   return addRouterEdits(plan, observed, edits, { type: "SwitchSubsets", reason });
 }
 
-function switchAll(plan: Plan, selectors: readonly Selector[]): void {
+export function switchAll(plan: Plan, selectors: readonly Selector[]): void {
   for (const selector of selectors) {
     const revision = plan.target.selects(selector);
     if (switchState(plan, selector) === "waiting-for-pods") {

@@ -4,7 +4,15 @@ import type { ObjectRef } from "../../resources/kinds.ts";
 import type { KubeObject } from "../../resources/kubernetes.ts";
 import { notFound, type Problem } from "../../resources/problem.ts";
 import type { TrafficRouting } from "../../resources/traffic-routing.ts";
-import type { ArmWeight, InternalRouter, RouterContext, RouterSettings, RouterState, Weights } from "../router.ts";
+import type {
+  ArmWeight,
+  InternalRouter,
+  LiveWeights,
+  RouterContext,
+  RouterSettings,
+  RouterState,
+  Weights,
+} from "../router.ts";
 import { armPort } from "../shared/arm-port.ts";
 import { armsOn, claimFields, claimWeights, routesOn, withFreeNames } from "../shared/claim.ts";
 import { annotation, type Json } from "../shared/fields.ts";
@@ -13,7 +21,8 @@ import { type HeaderRoute, headerRoutesIn } from "../shared/managed.ts";
 import { servedRef } from "../shared/names.ts";
 import { describe, invalid, together } from "../shared/problems.ts";
 import { bothServices, distinct, type Listed, listed, oneSpelling, totalAtMost } from "../shared/settings.ts";
-import { allToStable, byService, inOrder, readSplit } from "../shared/split.ts";
+import { allToStable, byService, inOrder } from "../shared/split.ts";
+import { readOwnSplit } from "../shared/weighted.ts";
 import { type Field, setFields } from "../shared/writes.ts";
 import {
   ACTIONS,
@@ -98,14 +107,11 @@ function rootKeyOf(context: Context): string {
   return keyOf(context, ACTIONS, rootOf(context));
 }
 
-function splitIn(context: Context, ingress: KubeObject, key: string): Weights {
+function splitIn(context: Context, ingress: KubeObject, key: string): LiveWeights {
   const groups = readForward(ingress, key)?.groups;
   if (!groups) return allToStable(context.totalWeight);
-  return readSplit(
-    { ...byService(context, "service", 1), arms: armsOn(context, ingress) },
-    groups,
-    context.totalWeight,
-  );
+  const dialect = { ...byService(context, "service", 1), arms: armsOn(context, ingress) };
+  return readOwnSplit(context, ingress, dialect, groups);
 }
 
 /** The root's action, and a former root's until it is back on stable, as it would keep its canary weight for ever. */

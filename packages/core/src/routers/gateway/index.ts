@@ -8,13 +8,13 @@ import { headerRoutesIn, MATCH_KINDS, nowhereToRoute } from "../shared/managed.t
 import { servedRef } from "../shared/names.ts";
 import { describe, invalid, together } from "../shared/problems.ts";
 import { byService, type Dialect, lackedSides } from "../shared/split.ts";
-import { readWeighted, type Weighted, weighWeighted } from "../shared/weighted.ts";
+import { readWeighted, type Weighted, weighWeighted, withFormerRoutes } from "../shared/weighted.ts";
 import type { Field } from "../shared/writes.ts";
 import { type Config, type Context, type GatewayRoute, routesOf, selectorsOf, validate } from "./config.ts";
 import { headerRouteFinder, setHeaderRoutes } from "./header-routes.ts";
 
 /** Every rule with both Services. One with a single Service is the user's way to pin a path, and is left alone. */
-function weighted(context: Context, { path }: GatewayRoute, object: KubeObject): Weighted {
+function selectRules(context: Context, { path }: GatewayRoute, object: KubeObject): Weighted {
   const dialect: Dialect = {
     ...byService(context, "name", 1),
     arms: armsOn(context, object),
@@ -28,6 +28,10 @@ function weighted(context: Context, { path }: GatewayRoute, object: KubeObject):
     .filter(({ destinations }) => lackedSides(dialect, destinations).length === 0);
   const message = `${describe(object)} has no rule with both "${dialect.stable}" and "${dialect.canary}" in backendRefs: add them`;
   return { object, dialect, splits, problems: splits.length > 0 ? [] : [{ path, message }] };
+}
+
+function weighted(context: Context, route: GatewayRoute, object: KubeObject): Weighted {
+  return withFormerRoutes({ ...context, config: route.config }, object, (named) => selectRules(named, route, object));
 }
 
 function readRoute(context: Context, route: GatewayRoute): RouterState {

@@ -1,7 +1,7 @@
 import { find } from "../../cluster/snapshot.ts";
 import type { KubeObject } from "../../resources/kubernetes.ts";
 import { notFound, type Problem } from "../../resources/problem.ts";
-import type { InternalRouter, RouterSettings, RouterState, Weights } from "../router.ts";
+import type { InternalRouter, LiveWeights, RouterSettings, RouterState } from "../router.ts";
 import { MATCH_KINDS, nowhereToRoute } from "../shared/managed.ts";
 import { invalid, together } from "../shared/problems.ts";
 import { bothServices, oneSpelling } from "../shared/settings.ts";
@@ -38,7 +38,7 @@ function presentVirtualServices(context: Context): KubeObject[] {
   return virtualServicesOf(context).flatMap(({ value }) => find(context.snapshot, value) ?? []);
 }
 
-function withArmHashes(weights: Weights, rule: KubeObject | undefined): Weights {
+function withArmHashes(weights: LiveWeights, rule: KubeObject | undefined): LiveWeights {
   const arms = weights.arms.map((arm) => {
     const hash = rule && hashOfSubset(rule, arm.service);
     return hash ? { ...arm, hash } : arm;

@@ -7,7 +7,7 @@ import { at, itemsAt, type Json, listAt, type Path, recordAt, textAt } from "../
 import { describe } from "../shared/problems.ts";
 import type { Listed } from "../shared/settings.ts";
 import { type Dialect, lackedSides, type Split, weightOr } from "../shared/split.ts";
-import { type Weighted, weightedIn, withDroppedSplits } from "../shared/weighted.ts";
+import { type Weighted, weightedIn, withFormerRoutes } from "../shared/weighted.ts";
 import { type Context, type RouteSelection, selectionsIn } from "./config.ts";
 
 /** A subset sees only the pods behind its host, which an arm that changes a label of the pods may have left. */
@@ -126,7 +126,7 @@ function selectRoutes(context: Context, object: KubeObject): Weighted {
 }
 
 export function weightedRoutesOf(context: Context, object: KubeObject): Weighted {
-  return withDroppedSplits(context, object, selectRoutes);
+  return withFormerRoutes(context, object, selectRoutes);
 }
 
 /** Whether any route, selected or not, still sends or mirrors to a subset. */

@@ -13,15 +13,16 @@ const CLAIMS_ANNOTATION = "rollstate/claims";
 
 const names = z.array(z.string());
 
+/** What in a Rollout says which routes and destinations are its own. */
+const naming = z.object({ config: z.unknown(), stableService: z.string(), canaryService: z.string() });
+
 const claim = z.object({
   namespace: z.string(),
   rollout: z.string(),
   router: z.string(),
-  config: z.unknown(),
-  /** What `config` was before each edit of the Rollout that came while the claim stood. */
-  formerConfigs: z.array(z.unknown()).optional(),
-  stableService: z.string(),
-  canaryService: z.string(),
+  ...naming.shape,
+  /** As it was before each edit of the Rollout that came while the claim stood. */
+  former: z.array(naming).optional(),
   totalWeight: z.int().min(1),
   weighted: z.boolean(),
   arms: names,
@@ -33,6 +34,7 @@ const claim = z.object({
 const checkClaim = checkerOf(claim);
 
 export type Claim = z.infer<typeof claim>;
+type Naming = z.infer<typeof naming>;
 type Marks = Pick<Claim, "weighted" | "arms" | "routes" | "rules">;
 
 export function claimsOn(object: KubeObject | undefined): readonly Claim[] {
@@ -52,8 +54,13 @@ export function othersClaims(context: RouterContext, object: KubeObject): readon
   return claimsOn(object).filter((candidate) => !isOurs(context, candidate));
 }
 
-export function formerConfigsIn(before: Claim | undefined, config: unknown): unknown[] {
-  return before ? [...(before.formerConfigs ?? []), before.config].filter((one) => !sameJson(one, config)) : [];
+function namingIn({ config, stableService, canaryService }: Naming): Naming {
+  return { config, stableService, canaryService };
+}
+
+export function formerNamings(before: Claim | undefined, context: RouterContext): Naming[] {
+  if (!before) return [];
+  return [...(before.former ?? []), namingIn(before)].filter((one) => !sameJson(one, namingIn(context)));
 }
 
 function claimsField(claims: readonly Claim[]): Field {
@@ -65,7 +72,7 @@ function claimWith(context: RouterContext, before: Claim | undefined, change: Pa
   const { weighted = before?.weighted ?? false, arms = before?.arms ?? [], routes = before?.routes ?? [] } = change;
   if (!weighted && arms.length === 0 && routes.length === 0) return undefined;
   const { rollout, namespace, config, stableService, canaryService, totalWeight } = context;
-  const formerConfigs = formerConfigsIn(before, config);
+  const former = formerNamings(before, context);
   return {
     weighted,
     arms,
@@ -74,7 +81,7 @@ function claimWith(context: RouterContext, before: Claim | undefined, change: Pa
     rollout: rollout.metadata.name,
     router: routerNameIn(context),
     config,
-    formerConfigs: formerConfigs.length > 0 ? formerConfigs : undefined,
+    former: former.length > 0 ? former : undefined,
     stableService,
     canaryService,
     totalWeight,

@@ -1,9 +1,10 @@
 // The arithmetic of a list of weighted destinations, which most routers have in some spelling.
-import type { ArmWeight, RouterContext, Weights } from "../router.ts";
+import type { ArmWeight, LiveWeights, RouterContext, Weights } from "../router.ts";
 import type { Json, Path } from "./fields.ts";
 import type { Field } from "./writes.ts";
 
 export const SIDES = ["stable", "canary"] as const;
+type Side = (typeof SIDES)[number];
 
 /** How one router spells a list of destinations, each with a `weight`. */
 export interface Dialect {
@@ -12,6 +13,8 @@ export interface Dialect {
   readonly canary: string;
   /** The destinations that are experiment arms. Any other is somebody else's. */
   readonly arms: readonly string[];
+  /** The destinations that were a side until the Rollout named another. */
+  readonly former?: ReadonlyMap<string, Side>;
   nameOf(destination: Json): string;
   /** The weight that the data plane uses, defaults included. */
   weightOf(destination: Json): number;
@@ -49,6 +52,13 @@ export function byService(context: RouterContext, nameKey: string, absentWeight:
   };
 }
 
+export function withFormerSides(dialect: Dialect, earlier: readonly Record<Side, string>[]): Dialect {
+  const former = earlier
+    .flatMap((names) => SIDES.map((side) => [names[side], side] as const))
+    .filter(([name]) => name !== dialect.stable && name !== dialect.canary);
+  return former.length > 0 ? { ...dialect, former: new Map(former) } : dialect;
+}
+
 export function destinationOf(dialect: Dialect, destinations: readonly Json[], name: string): Json | undefined {
   return destinations.find((destination) => dialect.nameOf(destination) === name);
 }
@@ -57,12 +67,15 @@ export function lackedSides(dialect: Dialect, destinations: readonly Json[]): st
   return [dialect.stable, dialect.canary].filter((name) => !destinationOf(dialect, destinations, name));
 }
 
-export function readSplit(dialect: Dialect, destinations: readonly Json[], totalWeight: number): Weights {
+export function readSplit(dialect: Dialect, destinations: readonly Json[], totalWeight: number): LiveWeights {
   const byName = new Map<string, number>();
+  const replaced: Side[] = [];
   let sum = 0;
   for (const destination of destinations) {
-    const name = dialect.nameOf(destination);
+    const formerSide = dialect.former?.get(dialect.nameOf(destination));
+    const name = formerSide ? dialect[formerSide] : dialect.nameOf(destination);
     const weight = dialect.weightOf(destination);
+    if (formerSide && weight > 0) replaced.push(formerSide);
     byName.set(name, (byName.get(name) ?? 0) + weight);
     sum += weight;
   }
@@ -72,6 +85,7 @@ export function readSplit(dialect: Dialect, destinations: readonly Json[], total
     stable: share(dialect.stable),
     canary: share(dialect.canary),
     arms: arms.map((service) => ({ service, weight: share(service) })),
+    ...(replaced.length > 0 && { replaced }),
   };
 }
 
@@ -81,7 +95,8 @@ function isArm(dialect: Dialect, name: string): boolean {
 
 /** Others' destinations keep their weight, which comes out of stable's first, then the canary's, then the arms'. */
 function allot(dialect: Dialect, destinations: readonly Json[], weights: Weights, total: number): Map<string, number> {
-  const wanted = [...weights.arms, { service: dialect.canary, weight: weights.canary }];
+  const replaced = [...(dialect.former?.keys() ?? [])].map((service) => ({ service, weight: 0 }));
+  const wanted = [...replaced, ...weights.arms, { service: dialect.canary, weight: weights.canary }];
   let foreign = 0;
   for (const destination of destinations) {
     const name = dialect.nameOf(destination);

@@ -3,11 +3,11 @@ import type { Edit } from "../../actions/edit.ts";
 import type { KubeObject } from "../../resources/kubernetes.ts";
 import type { Problem } from "../../resources/problem.ts";
 import { isWellFormed } from "../configured.ts";
-import type { RouterContext, RouterState, Weights } from "../router.ts";
-import { claimWeights, formerConfigsIn, ourClaim } from "./claim.ts";
-import type { Path } from "./fields.ts";
+import type { LiveWeights, RouterContext, RouterState, Weights } from "../router.ts";
+import { claimWeights, formerNamings, ourClaim } from "./claim.ts";
+import type { Json, Path } from "./fields.ts";
 import { distinct, routerNameIn } from "./settings.ts";
-import { type Dialect, lackedSides, readSplit, type Split, splitFields } from "./split.ts";
+import { type Dialect, lackedSides, readSplit, type Split, splitFields, withFormerSides } from "./split.ts";
 import { type Field, setFields } from "./writes.ts";
 
 export interface Weighted {
@@ -42,21 +42,43 @@ export function weightedIn(
 }
 
 /**
- * What `select` finds, and what it found before the Rollout was last edited in mid-update. A split that was dropped
- * would keep its canary weight for ever, so it follows the others until all are back on stable and the claim ends.
+ * What `select` finds, and what it found before the Rollout was edited in mid-update, which would keep its weight for
+ * ever. Until the claim ends, a dropped split follows the others, and a replaced destination counts as its side.
  */
-export function withDroppedSplits<Config>(
+export function withFormerRoutes<Config>(
   context: RouterContext<Config>,
   object: KubeObject,
   select: (context: RouterContext<Config>, object: KubeObject) => Weighted,
 ): Weighted {
   const present = select(context, object);
-  const former = formerConfigsIn(ourClaim(context, object), context.config)
-    .filter((config) => isWellFormed(routerNameIn(context), config))
-    .flatMap((config) => select({ ...context, config: config as Config }, object).splits)
-    .filter(({ destinations }) => lackedSides(present.dialect, destinations).length === 0);
+  const former = formerNamings(ourClaim(context, object), context)
+    .filter(({ config }) => isWellFormed(routerNameIn(context), config))
+    .map((naming) => select({ ...context, ...naming, config: naming.config as Config }, object));
   if (former.length === 0) return present;
-  return { ...present, splits: distinct([...present.splits, ...former], ({ path }) => path.join("/")) };
+  const { dialect } = present;
+  const formerSides = former.map((earlier) => earlier.dialect);
+  const dropped = former
+    .flatMap(({ splits }) => splits)
+    .filter(({ destinations }) => lackedSides(dialect, destinations).length === 0);
+  return {
+    ...present,
+    dialect: withFormerSides(dialect, formerSides),
+    splits: distinct([...present.splits, ...dropped], ({ path }) => path.join("/")),
+  };
+}
+
+/** Reads a split that is wholly the Rollout's, and whose destinations are Services. */
+export function readOwnSplit(
+  context: RouterContext,
+  object: KubeObject | undefined,
+  dialect: Dialect,
+  destinations: readonly Json[],
+): LiveWeights {
+  const formerSides = formerNamings(ourClaim(context, object), context).map((naming) => ({
+    stable: naming.stableService,
+    canary: naming.canaryService,
+  }));
+  return readSplit(withFormerSides(dialect, formerSides), destinations, context.totalWeight);
 }
 
 export function readWeighted({ totalWeight }: RouterContext, { dialect, splits, problems }: Weighted): RouterState {

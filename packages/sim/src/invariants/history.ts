@@ -131,6 +131,8 @@ function observed(history: History, before: View, after: View, nowMs: number, re
   return { ...history, attempt, stables, shrunkStable, drainedMs };
 }
 
+const scalesStable = ({ rollout }: View): boolean => rollout.spec.strategy?.canary?.dynamicStableScale === true;
+
 /** After anything that the controller did not do. */
 export function rememberOutside(history: History, before: View, after: View, nowMs: number): History {
   const next = observed(history, before, after, nowMs);
@@ -144,7 +146,9 @@ export function rememberOutside(history: History, before: View, after: View, now
     return isIn(before) && !isIn(after) ? { ...trial, lost: true } : trial;
   });
   const attempt = { ...next.attempt, trials, approved: approves || next.attempt.approved };
-  return { ...next, shapes: undefined, attempt };
+  // Whoever turns `dynamicStableScale` off asks for stable to be treated as whole from then on.
+  const shrunkStable = scalesStable(before) && !scalesStable(after) ? undefined : next.shrunkStable;
+  return { ...next, shapes: undefined, attempt, shrunkStable };
 }
 
 /** After pods start, or a late watch event or a read brings news: to the controller, its inputs have changed. */

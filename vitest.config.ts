@@ -13,6 +13,7 @@ export default defineConfig({
   },
   test: {
     include: ["packages/*/test/**/*.test.ts", "examples/**/*.test.ts"],
+    maxWorkers: "100%",
     testTimeout: 120_000,
   },
 });

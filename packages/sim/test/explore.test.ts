@@ -1,6 +1,7 @@
 import { createReconciler, isWrite } from "@rollstate/core";
 import { targetOf } from "@rollstate/core/internal";
 import { expect, test } from "vitest";
+import { exploreWithin } from "../src/explore/explore.ts";
 import { assertNoViolation, explore, simulate } from "../src/index.ts";
 import { manifestsOf } from "../src/testing/application.ts";
 
@@ -55,6 +56,21 @@ test("a counterexample has the fewest disturbances, comes as early as it can, an
   expect(events.some((event) => "startPods" in event)).toBe(false);
   expect(simulate(counterexample.scenario, { invariants }).violations).toEqual(counterexample.violations);
   expect(counterexample.violations[0].invariant).toBe("never-five");
+});
+
+test("a search that holds disturbances back to save memory sees as much, and gives as short a counterexample", () => {
+  const options = { statesMax, disturbances: ["abort", "scale"] };
+  expect(exploreWithin(routed, options, 0)).toMatchObject({
+    kind: "exhausted",
+    states: explore(routed, options).states,
+  });
+
+  // An early scale leads to this late, and a later abort at once.
+  const isBad = ({ revisions, aborted }) =>
+    revisions.some(({ image, ready }) => image === "web:v2" && ready >= (aborted ? 1 : 3));
+  const invariants = [{ id: "few-new-pods", afterWrite: ({ after }) => isBad(after) && "too many" }];
+  const [held, strict] = [0, Infinity].map((max) => exploreWithin(routed, { ...options, invariants }, max));
+  expect(held.counterexample.scenario).toEqual(strict.counterexample.scenario);
 });
 
 test("it finds a cycle that no single write is to blame for", () => {

@@ -26,7 +26,7 @@ export type Exploration = { readonly states: number; readonly transitions: numbe
   | { readonly kind: "exhausted" }
   /** Every path with fewer than `disturbances` was searched, and is clean. */
   | { readonly kind: "out-of-budget"; readonly disturbances: number }
-  /** No counterexample has fewer disturbances, and none with as many is shorter. */
+  /** No counterexample has fewer disturbances, and none with as many is shorter, if the budget was enough to tell. */
   | { readonly kind: "violated"; readonly counterexample: Run }
 );
 
@@ -40,25 +40,40 @@ function checkEvents(manifests: readonly KubeObject[], { opening = [], disturban
   if (!parsed.ok) throw new Error(`invalid opening or disturbances: ${formatProblems(parsed.problems)}`);
 }
 
+/** About 40 MiB of worlds. */
+const FRONTIER_MAX = 4000;
+
 /** Searches every way in which one update of the Rollout in `manifests` can go, within the bounds. */
 export function explore(manifests: readonly KubeObject[], options: ExploreOptions): Exploration {
   checkWholeNumber("statesMax", options?.statesMax, 1);
-  const { disturbancesMax = 1, disturbances = ALL_DISTURBANCES } = options;
-  checkWholeNumber("disturbancesMax", disturbancesMax, 0);
+  checkWholeNumber("disturbancesMax", options.disturbancesMax ?? 1, 0);
   checkTestable(manifests, options);
   checkEvents(manifests, options);
+  return exploreWithin(manifests, options, FRONTIER_MAX);
+}
+
+export function exploreWithin(
+  manifests: readonly KubeObject[],
+  options: ExploreOptions,
+  frontierMax: number,
+): Exploration {
+  const { disturbancesMax = 1, disturbances = ALL_DISTURBANCES } = options;
   const { session, finish } = record({ manifests, settle: "0s" }, options);
   const settling: Move = [{ wait: "rest" }];
   play(session, { wait: "rest" });
   const view = presentView(session);
   const first = wantedImage(view);
   const images = [first, nextImage(first), nextImage(nextImage(first))] as const;
-  const search = new Search(session.setup, { world: fork(session.world), view, images }, options);
+  const search = new Search(session.setup, { world: fork(session.world), view, images }, options, frontierMax);
   const counts = () => ({ states: search.graph.size, transitions: search.transitions });
   const replay = (path: readonly Move[]): Run =>
     simulate({ manifests, settle: "0s", events: [[...settling, ...path.flat()]] }, options);
 
-  const violated = (counterexample: Run): Exploration => ({ kind: "violated", counterexample, ...counts() });
+  const violated = (counterexample: Run): Exploration => {
+    // Only a search in strict order meets the shortest first.
+    const strict = search.inOrder ? undefined : exploreWithin(manifests, options, Infinity);
+    return strict?.kind === "violated" ? strict : { kind: "violated", counterexample, ...counts() };
+  };
   const opening: Move = [{ podStartup: "never" }, ...(options.opening ?? []), { deploy: images[1] }];
 
   if (finish().violations.length > 0) return violated(replay([]));

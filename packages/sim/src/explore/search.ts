@@ -27,6 +27,8 @@ export type Stop = { readonly kind: "out-of-budget" } | { readonly kind: "violat
 export class Search {
   readonly graph = new Graph();
   transitions = 0;
+  /** False once seeds have been held back, after which a state may be met first on a longer path. */
+  inOrder = true;
   private readonly keys = new Keys();
   private violated = false;
   /** The first state of the last layer. */
@@ -36,6 +38,8 @@ export class Search {
     private readonly setup: Setup,
     private readonly root: Position,
     private readonly bounds: Bounds,
+    /** No seeds are added to a wider frontier, whose worlds take most of a search's memory. */
+    private readonly frontierMax: number,
   ) {}
 
   /**
@@ -46,7 +50,7 @@ export class Search {
     const seeds = this.lastLayer(this.layerStart, this.graph.children());
     this.layerStart = this.graph.size;
     let frontier: Node[] = [];
-    for (let level = seeds.next(); !level.done || frontier.length > 0; level = seeds.next()) {
+    for (let level = seeds.next(); !level.done || frontier.length > 0; ) {
       const found: Node[] = [];
       for (const node of frontier) {
         for (const move of ordinaryMoves(node, this.bounds.approves)) {
@@ -55,13 +59,19 @@ export class Search {
           if (stop) return stop;
         }
       }
-      for (const seed of level.done ? [] : level.value) {
+      frontier = found;
+      if (level.done) continue;
+      if (found.length > this.frontierMax) {
+        this.inOrder = false;
+        continue;
+      }
+      for (const seed of level.value) {
         for (const move of movesOf(seed)) {
           const stop = this.step(seed, move, false, found);
           if (stop) return stop;
         }
       }
-      frontier = found;
+      level = seeds.next();
     }
     return undefined;
   }

@@ -220,3 +220,11 @@ test("every place where a pod can name configuration is found", () => {
   expect(names(({ kind }) => kind === "Secret")).toEqual(["c2", "c4", "i2", "i4", "p2", "v2"]);
   expect(names(({ optional }) => optional)).toEqual(["c4", "i4"]);
 });
+
+test("a copy stays for as long as an experiment's pods read it, although their revision is gone", () => {
+  const experiment = { duration: "1h", templates: [{ name: "trial", specRef: "canary" }] };
+  const manifests = [configMap(), ...tracking({ steps: [{ experiment }] }, { revisionHistoryLimit: 0 })];
+  const { after } = play(manifests, [setMode("tried"), setMode("good"), { wait: "1m" }]);
+  const modes = (sight) => sight.all("ConfigMap").flatMap(({ immutable, data }) => (immutable ? data.mode : []));
+  expect(after.slice(1).map(modes)).toEqual([["good", "tried"], ["good"]]);
+});

@@ -121,6 +121,8 @@ export function addCapacity(plan: Plan): void {
   const { view, target } = plan;
   const configured = copyConfig(plan);
   for (const revision of new Set([target.stable, view.current, ...target.fates.keys()])) {
+    // The others were sized for a cluster without the newest, and might have to shrink again as soon as it is there.
+    if (!view.current.replicaSet && plan.sizes.has(view.current)) return;
     if (revision === view.current && !configured) continue;
     const wanted = wantedSize(view, target, revision);
     if (!revision.replicaSet) create(plan, Math.min(wanted, sizeCeiling(plan, revision)));

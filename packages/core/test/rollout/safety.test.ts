@@ -105,3 +105,15 @@ test("a status that only counts pods waits for a pass with nothing else to write
   const annotated = withRollout(behind, ({ metadata }) => Object.assign(metadata.annotations, { team: "web" }));
   expect([behind, annotated].map((sight) => passOver(sight).writes)).toEqual([["UpdateStatus"], ["UpdateReplicaSet"]]);
 });
+
+test("when both sides lack pods, an abort leaves the canary only the traffic that its ready pods carry", () => {
+  const manifests = routed({ dynamicStableScale: true, steps: gated(75) });
+  const { last } = play(manifests, [v2, [cap("v1", 1), cap("v2", 1), { abort: true }]]);
+  expect(last.traffic).toBe("v1:75 v2:25");
+});
+
+test("one sick pod does not leave an unpinned stable Service on the canary's pods", () => {
+  const unpin = { patch: { kind: "Service", name: "stable", merge: { spec: { selector: { [HASH]: null } } } } };
+  const manifests = routed({ steps: [{ setCanaryScale: { replicas: 1 } }, { pause: {} }] });
+  expect(play(manifests, [v2, [cap("v1", 3), unpin]]).last.traffic).toBe("v1:100");
+});

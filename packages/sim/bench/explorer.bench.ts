@@ -9,9 +9,9 @@ const manifests = manifestsOf({ spec: { replicas: 10 }, canary: { steps, dynamic
 // Resident memory also holds garbage that a roomy machine has not bothered to collect.
 let liveBytes = 0;
 function weigh(states: number): void {
-  if (states + 1000 <= statesMax) return;
+  if (states % 50_000 > 0) return;
   gc?.();
-  liveBytes = process.memoryUsage().heapUsed;
+  liveBytes = Math.max(liveBytes, process.memoryUsage().heapUsed);
 }
 
 const start = process.cpuUsage();
@@ -26,4 +26,5 @@ console.log(
 console.log(
   `explorer, ${states} states: ${(process.resourceUsage().maxRSS / 1024).toFixed(0)} MiB peak resident memory`,
 );
-if (liveBytes > 0) console.log(`explorer, ${states} states: ${(liveBytes / 2 ** 20).toFixed(0)} MiB of live heap`);
+if (liveBytes > 0)
+  console.log(`explorer, ${states} states: ${(liveBytes / 2 ** 20).toFixed(0)} MiB of live heap at most`);

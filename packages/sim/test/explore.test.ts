@@ -58,7 +58,7 @@ test("a counterexample has the fewest disturbances, comes as early as it can, an
   expect(counterexample.violations[0].invariant).toBe("never-five");
 });
 
-test("a search that holds disturbances back to save memory sees as much, and gives as short a counterexample", () => {
+test("a search that goes depth first to save memory sees as much, and gives as short a counterexample", () => {
   const options = { statesMax, disturbances: ["abort", "scale"] };
   expect(exploreWithin(routed, options, 0)).toMatchObject({
     kind: "exhausted",

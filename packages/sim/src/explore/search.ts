@@ -27,7 +27,7 @@ export type Stop = { readonly kind: "out-of-budget" } | { readonly kind: "violat
 export class Search {
   readonly graph = new Graph();
   transitions = 0;
-  /** False once seeds have been held back, after which a state may be met first on a longer path. */
+  /** False once the frontier has been narrowed, after which a state may be met first on a longer path. */
   inOrder = true;
   private readonly keys = new Keys();
   private violated = false;
@@ -38,7 +38,7 @@ export class Search {
     private readonly setup: Setup,
     private readonly root: Position,
     private readonly bounds: Bounds,
-    /** No seeds are added to a wider frontier, whose worlds take most of a search's memory. */
+    /** Its worlds would otherwise take most of a search's memory. */
     private readonly frontierMax: number,
   ) {}
 
@@ -50,28 +50,41 @@ export class Search {
     const seeds = this.lastLayer(this.layerStart, this.graph.children());
     this.layerStart = this.graph.size;
     let frontier: Node[] = [];
-    for (let level = seeds.next(); !level.done || frontier.length > 0; ) {
+    for (let level = seeds.next(); !level.done || frontier.length > 0; level = seeds.next()) {
       const found: Node[] = [];
       for (const node of frontier) {
-        for (const move of ordinaryMoves(node, this.bounds.approves)) {
-          // A person who keeps approving is no livelock.
-          const stop = this.step(node, move, !move.some((event) => "promote" in event), found);
-          if (stop) return stop;
-        }
+        const stop = this.expand(node, found);
+        if (stop) return stop;
       }
-      frontier = found;
-      if (level.done) continue;
-      if (found.length > this.frontierMax) {
-        this.inOrder = false;
-        continue;
-      }
-      for (const seed of level.value) {
+      for (const seed of level.done ? [] : level.value) {
         for (const move of movesOf(seed)) {
           const stop = this.step(seed, move, false, found);
           if (stop) return stop;
         }
       }
-      level = seeds.next();
+      frontier = found;
+      const stop = this.narrow(frontier);
+      if (stop) return stop;
+    }
+    return undefined;
+  }
+
+  private expand(node: Node, found: Node[]): Stop | undefined {
+    for (const move of ordinaryMoves(node, this.bounds.approves)) {
+      // A person who keeps approving is no livelock.
+      const stop = this.step(node, move, !move.some((event) => "promote" in event), found);
+      if (stop) return stop;
+    }
+    return undefined;
+  }
+
+  /** Follows the excess to its end depth first, which keeps few worlds at a time. */
+  private narrow(frontier: Node[]): Stop | undefined {
+    const excess = frontier.splice(this.frontierMax);
+    for (let node = excess.pop(); node; node = excess.pop()) {
+      this.inOrder = false;
+      const stop = this.expand(node, excess);
+      if (stop) return stop;
     }
     return undefined;
   }

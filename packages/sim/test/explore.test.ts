@@ -43,6 +43,10 @@ test("running out of budget is no pass, and says how far it got", () => {
   expect(() => explore(routed, {})).toThrow(/statesMax/);
 });
 
+test.each([null, -1, 1.5])("%j disturbances is refused, and is not taken for none", (disturbancesMax) => {
+  expect(() => explore(routed, { statesMax, disturbancesMax })).toThrow(/disturbancesMax/);
+});
+
 test("a counterexample has the fewest disturbances, comes as early as it can, and replays", () => {
   const invariants = [{ id: "never-five", afterWrite: ({ after }) => after.size >= 5 && "five pods" }];
   const { counterexample } = explore(routed, {

@@ -46,7 +46,7 @@ const FRONTIER_MAX = 4000;
 /** Searches every way in which one update of the Rollout in `manifests` can go, within the bounds. */
 export function explore(manifests: readonly KubeObject[], options: ExploreOptions): Exploration {
   checkWholeNumber("statesMax", options?.statesMax, 1);
-  checkWholeNumber("disturbancesMax", options.disturbancesMax ?? 1, 0);
+  if (options.disturbancesMax !== undefined) checkWholeNumber("disturbancesMax", options.disturbancesMax, 0);
   checkTestable(manifests, options);
   checkEvents(manifests, options);
   return exploreWithin(manifests, options, FRONTIER_MAX);

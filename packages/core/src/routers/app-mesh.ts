@@ -10,7 +10,8 @@ import { annotation, itemsAt, type Path, recordAt, textAt } from "./shared/field
 import { servedRef } from "./shared/names.ts";
 import { describe, invalid, managedByStranger, together } from "./shared/problems.ts";
 import { bothServices, totalAtMost } from "./shared/settings.ts";
-import { type Dialect, lackedSides, SIDES, weightOr } from "./shared/split.ts";
+import { SIDES, type Side } from "./shared/side.ts";
+import { type Dialect, lackedSides, weightOr } from "./shared/split.ts";
 import {
   readWeighted,
   type Selected,
@@ -23,7 +24,6 @@ import { setFields } from "./shared/writes.ts";
 
 type Config = NonNullable<TrafficRouting["appMesh"]>;
 type Context = RouterContext<Config>;
-type Side = keyof Subsets;
 
 const API_VERSION = "appmesh.k8s.aws/v1beta2";
 export const MESH_SERVICE: Kind = { apiVersion: API_VERSION, kind: "VirtualService" };

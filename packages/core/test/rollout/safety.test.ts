@@ -8,6 +8,7 @@ import { passOver, withRollout } from "./passes.ts";
 import { basic, blueGreen, cap, gated, HASH, PROMOTE, play, rollout, routed, service } from "./rig.ts";
 
 const v2 = { deploy: "v2" };
+const unpin = { patch: { kind: "Service", name: "stable", merge: { spec: { selector: { [HASH]: null } } } } };
 const refuse = (kind) => ({ refuse: { kind } });
 
 test("a header route that can be neither removed nor turned away keeps the aborted canary's pod", () => {
@@ -44,7 +45,6 @@ test("a superseded canary's unready pods go, however few pods are ready", () => 
 });
 
 test("a Service whose hash a GitOps tool has removed is pinned again without waiting for every pod", () => {
-  const unpin = { patch: { kind: "Service", name: "stable", merge: { spec: { selector: { [HASH]: null } } } } };
   expect(play(basic({}), [cap("v1", 1), unpin]).last.selects.stable).toBe("v1");
 });
 
@@ -113,7 +113,6 @@ test("when both sides lack pods, an abort leaves the canary only the traffic tha
 });
 
 test("one sick pod does not leave an unpinned stable Service on the canary's pods", () => {
-  const unpin = { patch: { kind: "Service", name: "stable", merge: { spec: { selector: { [HASH]: null } } } } };
   const manifests = routed({ steps: [{ setCanaryScale: { replicas: 1 } }, { pause: {} }] });
   expect(play(manifests, [v2, [cap("v1", 3), unpin]]).last.traffic).toBe("v1:100");
 });

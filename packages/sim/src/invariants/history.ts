@@ -6,7 +6,7 @@ import { withEntry, without } from "../cluster/maps.ts";
 import { field, text } from "../view/fields.ts";
 import { isOwn, type View } from "../view/view.ts";
 import type { WriteEvidence } from "./invariant.ts";
-import { newestOf } from "./terms.ts";
+import { canaryOf, newestOf } from "./terms.ts";
 
 /** An AnalysisRun or Experiment that the Rollout started in this attempt. */
 export interface Trial {
@@ -131,8 +131,6 @@ function observed(history: History, before: View, after: View, nowMs: number, re
   return { ...history, attempt, stables, shrunkStable, drainedMs };
 }
 
-const scalesStable = ({ rollout }: View): boolean => rollout.spec.strategy?.canary?.dynamicStableScale === true;
-
 /** After anything that the controller did not do. */
 export function rememberOutside(history: History, before: View, after: View, nowMs: number): History {
   const next = observed(history, before, after, nowMs);
@@ -147,7 +145,8 @@ export function rememberOutside(history: History, before: View, after: View, now
   });
   const attempt = { ...next.attempt, trials, approved: approves || next.attempt.approved };
   // Whoever turns `dynamicStableScale` off asks for stable to be treated as whole from then on.
-  const shrunkStable = scalesStable(before) && !scalesStable(after) ? undefined : next.shrunkStable;
+  const turnsOff = canaryOf(before)?.dynamicStableScale && !canaryOf(after)?.dynamicStableScale;
+  const shrunkStable = turnsOff ? undefined : next.shrunkStable;
   return { ...next, shapes: undefined, attempt, shrunkStable };
 }
 

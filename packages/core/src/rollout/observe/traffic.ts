@@ -5,14 +5,9 @@ import { KINDS, namespaceOf, type ObjectRef, refTo } from "../../resources/kinds
 import type { PodTemplate, Service } from "../../resources/kubernetes.ts";
 import { notFound, type Problem } from "../../resources/problem.ts";
 import type { Rollout } from "../../resources/rollout.ts";
-import { type ConfiguredRouter, routersOf, stateOf } from "../../routers/index.ts";
+import { type ConfiguredRouter, routersOf, SIDES, type Side, stateOf } from "../../routers/index.ts";
 import type { Router, RouterState, Weights } from "../../routers/router.ts";
 import type { Settings } from "./settings.ts";
-
-/** Blue-green's active Service is its stable side, and its preview Service the canary side. */
-export type Side = "stable" | "canary";
-
-export const SIDES: readonly Side[] = ["stable", "canary"];
 
 /** Something that picks one revision's pods: a Service, or one of a router's own subsets. */
 export interface Selector {

@@ -1,11 +1,12 @@
 // The next status, in Argo's wire format: zero, false and empty are left out, and fields we do not know are kept.
 import type { RolloutStatus } from "../../resources/rollout.ts";
+import type { Side } from "../../routers/index.ts";
 import { sameJson } from "../../support/json.ts";
 import { formatTime } from "../../support/time.ts";
 import type { Classification, Standing } from "../classify/classify.ts";
 import { restartOf } from "../classify/restart.ts";
 import { countsOf } from "../observe/counts.ts";
-import { type Side, selectedHash } from "../observe/traffic.ts";
+import { selectedHash } from "../observe/traffic.ts";
 import type { View } from "../observe/view.ts";
 import { conditionsOf } from "./conditions.ts";
 import { type Phase, pauseMessage, phaseOf } from "./phase.ts";

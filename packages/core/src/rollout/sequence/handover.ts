@@ -1,17 +1,19 @@
 // A Rollout may name another Service or subset in mid-update. What the replaced one selects is no longer observed, so
 // no write but new capacity can be judged until its weight has moved, unchanged, to its successor.
-import type { ObservedRouter, Side } from "../observe/traffic.ts";
+import type { Side } from "../../routers/index.ts";
+import type { LiveWeights } from "../../routers/router.ts";
+import type { ObservedRouter } from "../observe/traffic.ts";
 import type { Plan } from "./plan.ts";
 import { addRouterEdits } from "./routes.ts";
 import { mayShiftTo } from "./safety.ts";
 import { switchAll } from "./switches.ts";
 
-function replacedSides({ routes }: ObservedRouter): Side[] {
-  return routes.splits.flatMap(({ replaced = [] }) => replaced);
+function pendingSplits({ routes }: ObservedRouter): LiveWeights[] {
+  return routes.splits.filter(({ replaced }) => replaced?.length);
 }
 
 export function needsHandover(observed: ObservedRouter): boolean {
-  return observed.routes.splits.some(({ replaced }) => replaced?.length);
+  return pendingSplits(observed).length > 0;
 }
 
 /** Whether the successors, which may still be pinned from an earlier use, serve as well as if they selected every pod. */
@@ -23,7 +25,7 @@ function canTakeOver(plan: Plan, sides: readonly Side[]): boolean {
 
 export function handOver(plan: Plan): void {
   const { routers, selectors } = plan.traffic;
-  const sides = routers.flatMap(replacedSides);
+  const sides = routers.flatMap(pendingSplits).flatMap(({ replaced = [] }) => replaced);
   const successors = selectors.filter(({ side }) => sides.includes(side));
   switchAll(plan, successors);
   if (!canTakeOver(plan, sides)) {
@@ -31,8 +33,9 @@ export function handOver(plan: Plan): void {
     return;
   }
   for (const observed of routers) {
-    const live = observed.routes.splits.find(({ replaced }) => replaced?.length);
-    const edits = live ? observed.router.setWeights(observed.context, live) : [];
+    const [live] = pendingSplits(observed);
+    if (!live) continue;
+    const edits = observed.router.setWeights(observed.context, live);
     const reason = "the Rollout names a new destination, which takes over the old one's weight";
     addRouterEdits(plan, observed, edits, { type: "SetTrafficWeights", reason });
   }

@@ -1,9 +1,10 @@
 // The writes to routers' objects: weights, and header and mirror routes.
 import type { ActionEvent } from "../../actions/action.ts";
 import type { Edit } from "../../actions/edit.ts";
+import type { Side } from "../../routers/index.ts";
 import type { ArmWeight, Weights } from "../../routers/router.ts";
 import { sameJson } from "../../support/json.ts";
-import { type Lane, type ObservedRouter, type Side, selectedHash, type Traffic } from "../observe/traffic.ts";
+import { type Lane, type ObservedRouter, selectedHash, type Traffic } from "../observe/traffic.ts";
 import type { Plan } from "./plan.ts";
 import { capacityOf, mayShiftTo } from "./safety.ts";
 

@@ -1,7 +1,8 @@
 // The rules that keep traffic on ready pods. Every write that moves traffic or removes pods is judged here.
+import { SIDES } from "../../routers/index.ts";
 import { fateOf, type Target } from "../decide/target.ts";
 import { isFormerStable, type Revision } from "../observe/revisions.ts";
-import { type Lane, SIDES, selectedHash, sideSelects, type Traffic } from "../observe/traffic.ts";
+import { type Lane, selectedHash, sideSelects, type Traffic } from "../observe/traffic.ts";
 import type { View } from "../observe/view.ts";
 
 export interface Situation {

@@ -6,7 +6,7 @@ import type { ArmWeight, Subsets } from "../router.ts";
 import { armsOn, claimFields } from "../shared/claim.ts";
 import { annotation, itemsAt, type Json, recordAt, textAt } from "../shared/fields.ts";
 import { describe, managedByStranger } from "../shared/problems.ts";
-import { SIDES } from "../shared/split.ts";
+import { SIDES } from "../shared/side.ts";
 import { type Field, setFields } from "../shared/writes.ts";
 import type { Context } from "./config.ts";
 import { routesToSubset } from "./virtual-service.ts";

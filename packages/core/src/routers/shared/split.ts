@@ -1,10 +1,8 @@
 // The arithmetic of a list of weighted destinations, which most routers have in some spelling.
 import type { ArmWeight, LiveWeights, RouterContext, Weights } from "../router.ts";
 import type { Json, Path } from "./fields.ts";
+import { SIDES, type Side } from "./side.ts";
 import type { Field } from "./writes.ts";
-
-export const SIDES = ["stable", "canary"] as const;
-type Side = (typeof SIDES)[number];
 
 /** How one router spells a list of destinations, each with a `weight`. */
 export interface Dialect {

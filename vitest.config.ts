@@ -16,7 +16,7 @@ export default defineConfig({
       // Loading the source takes longer than most files' tests, and these packages keep no state between calls.
       {
         extends: true,
-        test: { name: "pure", include: ["packages/{core,sim,check}/test/**/*.test.ts"], isolate: false },
+        test: { name: "pure", include: ["packages/{core,notify,sim,check}/test/**/*.test.ts"], isolate: false },
       },
       {
         extends: true,

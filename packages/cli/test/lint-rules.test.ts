@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 
-const PURE = ["core", "sim", "check"];
+const PURE = ["core", "notify", "sim", "check"];
 const IMPURE = {
   "node-import": 'export { readFileSync } from "node:fs";',
   "bare-node-import": 'export { readFileSync } from "fs";',
@@ -20,10 +20,11 @@ const IMPURE = {
 };
 const ALLOWED_IMPORTS = {
   core: [],
+  notify: ["core"],
   sim: ["core"],
-  check: ["core", "sim"],
-  kube: ["core"],
-  cli: ["core", "sim", "check", "kube"],
+  check: ["core", "notify", "sim"],
+  kube: ["core", "notify"],
+  cli: ["core", "notify", "sim", "check", "kube"],
 };
 const PACKAGES = Object.keys(ALLOWED_IMPORTS);
 

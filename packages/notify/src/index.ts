@@ -1,0 +1,2 @@
+// Shared with rollstate's other packages. Not public: it may change in any release.
+export * from "./names.ts";

@@ -215,6 +215,9 @@ importers:
       js-yaml:
         specifier: 4.3.3
         version: 4.3.3
+      nodemailer:
+        specifier: 11.4.1
+        version: 11.4.1
       p-limit:
         specifier: 7.3.3
         version: 7.3.3
@@ -1685,6 +1688,10 @@ packages:
     peerDependenciesMeta:
       encoding:
         optional: true
+
+  nodemailer@11.4.1:
+    resolution: {integrity: sha512-Vfj6SpGMgdMBoWm9YD3Z90aNNc8Aln5fUYFeaBebKzcAsgTJ1oBqqW/QqtQOHVbBlyMkl+6W/1ms2B7tz7K+zg==}
+    engines: {node: '>=20.0.0'}
 
   oauth4webapi@3.8.9:
     resolution: {integrity: sha512-gyn4jpaxyYFm1epl3mwqc1sFShLjT9eq/63JW+Nvk286Lz6FC72pVv/SyhJHxo+sQiHEcjIHs4TtFKX/+Md07A==}
@@ -3190,6 +3197,8 @@ snapshots:
   node-fetch@2.7.0:
     dependencies:
       whatwg-url: 5.0.0
+
+  nodemailer@11.4.1: {}
 
   oauth4webapi@3.8.9: {}
 

@@ -27,6 +27,8 @@ export interface HttpRequest {
 export interface HttpReply {
   readonly status: number;
   readonly body: string;
+  /** The header `Retry-After`. */
+  readonly retryAfter?: string;
 }
 
 interface Hop {
@@ -121,9 +123,11 @@ export function request(wanted: HttpRequest, { allowedHosts, signal, onBytes }: 
       const reply = await send(hop, insecure, deadline);
       const {
         statusCode: status = 0,
-        headers: { location },
+        headers: { location, "retry-after": retryAfter },
       } = reply;
-      if (!REDIRECTS.includes(status) || !location) return { status, body: await readBody(reply, onBytes) };
+      if (!REDIRECTS.includes(status) || !location) {
+        return { status, body: await readBody(reply, onBytes), ...(retryAfter && { retryAfter }) };
+      }
       reply.destroy();
       hop = redirected(hop, status, location);
     }

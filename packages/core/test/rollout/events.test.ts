@@ -45,7 +45,9 @@ describe("the Events of the Rollout's life", () => {
   });
 
   test("of a first deploy, and of a rollback with no steps, mention no step", () => {
-    expect(brief(play(basic({ steps: gated(25) }), []).events, LIFE)).toBe("RolloutUpdated RolloutCompleted");
+    expect(brief(play(basic({ steps: gated(25) }), []).events, LIFE)).toBe(
+      `RolloutAddedToInformer ${STARTED} RolloutCompleted`,
+    );
     expect(brief(lastEvents(basic({}, spec), [v2, { deploy: "v1" }]), LIFE)).toBe(`${STARTED} RolloutCompleted`);
   });
 

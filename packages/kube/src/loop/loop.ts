@@ -18,6 +18,7 @@ import { readSnapshot } from "../api/snapshot.ts";
 import { catchUp, readWhole } from "../cache/catch-up.ts";
 import { isStub } from "../cache/stub.ts";
 import type { Caller } from "../calls/caller.ts";
+import { EventOrder } from "../observe/event-order.ts";
 import { EventRecorder } from "../observe/events.ts";
 import type { Metrics } from "../observe/metrics.ts";
 import type { Measurer } from "../providers/index.ts";
@@ -161,15 +162,16 @@ export class Loop {
     if (dryRun) logPlan(subject, actions, log);
 
     const isTimer = (action: Action): boolean => action.type === "WakeAt";
+    const events = new EventOrder(actions, (event) => this.record(subject, event));
     const outcomes = await executeActions(client, dryRun ? actions.filter(isTimer) : actions, {
       signal,
       mayProceed: () => this.mayWrite(subject),
-      onResult: (result) => this.written(subject, result),
+      onResult: (result) => this.written(subject, result, events),
       onUnanswered: ({ type }, error) => log.warn({ subject: subject.key, action: type }, messageOf(error)),
       onMeasure: (action) => this.measure(subject, action),
       onCall: (action) => this.call(subject, action),
       onWakeAt: ({ at }) => wakeAt(Date.parse(at)),
-    });
+    }).finally(() => events.end());
     if (outcomes.length > 0) await this.rest(subject);
     subject.refusals = refusalsAfter(subject.refusals, actions, outcomes);
     subject.recentWrites = recentWritesAfter(subject.recentWrites ?? [], actions, outcomes, Date.now());
@@ -211,7 +213,7 @@ export class Loop {
     return this.phase === "running" && this.subjects.get(subject.key) === subject;
   }
 
-  private async written(subject: Subject, written: WriteResult): Promise<void> {
+  private async written(subject: Subject, written: WriteResult, events: EventOrder): Promise<void> {
     const { client, log } = this.options;
     const { action, outcome } = written;
     const about = { subject: subject.key, action: action.type, target: keyOf(action.target) };
@@ -220,7 +222,7 @@ export class Loop {
     else if (outcome.kind !== "applied") log.debug(about, `${outcome.kind}: ${action.reason}`);
     else {
       log[action.type === "UpdateStatus" ? "debug" : "info"](about, action.reason);
-      for (const event of action.events ?? []) this.record(subject, event);
+      events.wasApplied(action);
     }
     await catchUp(client, this.subjects.cache, written, this.halt.signal);
   }

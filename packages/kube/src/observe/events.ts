@@ -1,53 +1,20 @@
-import { randomBytes } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
-import type { ActionEvent, KubeObject, ObjectRef } from "@rollstate/core";
-import { FIELD_MANAGER, formatTime, keyOf, pathOf, refOf } from "@rollstate/core/internal";
+import type { ActionEvent, KubeObject } from "@rollstate/core";
+import { FIELD_MANAGER, formatTime, keyOf, namespaceOf, pathOf } from "@rollstate/core/internal";
 import { bodyOf } from "../api/answer.ts";
 import type { Client } from "../api/client.ts";
 import { messageOf } from "../support/errors.ts";
-import { Pacer } from "../support/pacer.ts";
-import { pause } from "../support/pause.ts";
+import { type Pace, Pacer } from "../support/pacer.ts";
+import { dropOldest, EventLine, type Pending } from "./event-line.ts";
 import type { Log } from "./log.ts";
 
 export const EVENT = { apiVersion: "v1", kind: "Event" } as const;
 const MESSAGE_LENGTH_MAX = 1024;
 const NAME_PREFIX_LENGTH_MAX = 230;
-/** More than fit into one Event. */
-const MESSAGES_MAX = 100;
 const BACKLOG_MAX = 10_000;
 const REMEMBERED_MAX = 1000;
-/** A request that takes longer, as behind a hung webhook, holds up only its own namespace's Events. */
-const PATIENCE_MS = 1000;
 
-export interface EventPace {
-  /** Events wait this long, so that those of one object with one reason share a request. */
-  readonly gatherMs: number;
-  /** After a burst of this many, one request goes out each `gapMs`: Events must not compete with the work itself. */
-  readonly burst: number;
-  readonly gapMs: number;
-}
-
-const PACE: EventPace = { gatherMs: 1000, burst: 50, gapMs: 200 };
-
-/** The small steps of an update. While Events are backed up, an object's share one Event whatever their reasons. */
-const ROUTINE = new Set([
-  "NewReplicaSetCreated",
-  "RolloutNotCompleted",
-  "RolloutStepCompleted",
-  "ScalingReplicaSet",
-  "SwitchService",
-  "TrafficWeightUpdated",
-]);
-
-interface Pending {
-  readonly involvedObject: ObjectRef & { readonly uid: string | undefined };
-  readonly type: string;
-  reason: string;
-  readonly messages: Set<string>;
-  readonly firstMs: number;
-  lastMs: number;
-  count: number;
-}
+/** Of all namespaces together: Events must not compete with the work itself. */
+const PACE: Pace = { burst: 50, gapMs: 200 };
 
 /** The newest messages matter most, so the oldest are cut. */
 function joined(messages: Iterable<string>): string {
@@ -56,124 +23,127 @@ function joined(messages: Iterable<string>): string {
   return all.join("; ").slice(0, MESSAGE_LENGTH_MAX);
 }
 
-function dropOldest(map: Map<string, unknown> | Set<string>, sizeMax: number): void {
-  if (map.size > sizeMax) map.delete(map.keys().next().value ?? "");
-}
-
-/** Records Kubernetes Events in the background, as well as it can. No pass waits for one. */
+/**
+ * Records Kubernetes Events in the background, as well as it can. No pass waits for one. Each namespace has one
+ * request in flight, so its Events arrive in order, and a webhook that hangs on them holds up no other's.
+ */
 export class EventRecorder {
-  private readonly backlog = new Map<string, Pending>();
-  /** These go first. */
-  private readonly warnings = new Map<string, Pending>();
+  /** By namespace, in the order of their turns. */
+  private readonly lines = new Map<string, EventLine>();
+  private readonly inFlight = new Map<string, Promise<void>>();
   /** A warning tends to recur. It then raises the count of the Event that we made for it. */
   private readonly warned = new Map<string, { readonly name: string; readonly count: number }>();
-  private readonly hurry = new AbortController();
-  private draining: Promise<void> | undefined;
-  /** By namespace. */
-  private readonly inFlight = new Map<string, Promise<void>>();
   private readonly pacer: Pacer;
+  /** What one namespace may count on. */
+  private readonly share: Pace;
+  private timer: NodeJS.Timeout | undefined;
+  private waiting = 0;
+  private created = 0;
+  private lastWasWarning = false;
+  private isFlushing = false;
 
   constructor(
     private readonly client: Client,
     private readonly log: Log,
     private readonly signal: AbortSignal,
-    private readonly pace: EventPace = PACE,
+    private readonly pace: Pace = PACE,
   ) {
     this.pacer = new Pacer(pace);
+    this.share = { burst: pace.burst / 2, gapMs: pace.gapMs * 2 };
   }
 
-  record(object: KubeObject, { type, reason, message }: ActionEvent): void {
-    const { uid } = object.metadata;
-    const backlog = type === "Warning" ? this.warnings : this.backlog;
-    const key = `${uid} ${backlog.size >= this.pace.burst && ROUTINE.has(reason) ? "" : reason}`;
-    const nowMs = Date.now();
-    const pending = backlog.get(key) ?? {
-      involvedObject: { ...refOf(object), uid },
-      type,
-      reason,
-      messages: new Set(),
-      firstMs: nowMs,
-      lastMs: nowMs,
-      count: 0,
-    };
-    pending.messages.delete(message);
-    pending.messages.add(message);
-    dropOldest(pending.messages, MESSAGES_MAX);
-    pending.reason = reason;
-    pending.lastMs = nowMs;
-    pending.count++;
-    backlog.set(key, pending);
-    dropOldest(backlog, BACKLOG_MAX);
+  record(object: KubeObject, event: ActionEvent): void {
+    const namespace = namespaceOf(object);
+    const line = this.lines.get(namespace) ?? new EventLine(this.share);
+    this.lines.set(namespace, line);
+    if (!this.hasTurn(line) || line.size >= this.share.burst) line.isBackedUp = true;
+    const { size } = line;
+    line.add(object, event);
+    if (line.isBackedUp && this.waiting >= BACKLOG_MAX && line.size > Math.max(size, 1)) line.dropOldest();
+    this.waiting += line.size - size;
     this.resume();
   }
 
   /** Sends what is left without waiting, until the signal aborts. */
   async flush(): Promise<void> {
-    this.hurry.abort();
-    while (this.draining || this.inFlight.size > 0) await Promise.all([this.draining, ...this.inFlight.values()]);
+    this.isFlushing = true;
+    this.resume();
+    while (this.inFlight.size > 0) await Promise.all(this.inFlight.values());
+  }
+
+  /** Beyond its share, a namespace gets only the turns that leave half a burst to the others. */
+  private hasTurn({ pacer }: EventLine): boolean {
+    return this.pacer.turnsLeft >= 1 + (pacer.turnsLeft >= 1 ? 0 : this.share.burst);
+  }
+
+  /** Namespaces take turns. One with a warning goes first, but not twice running, or warnings could take every turn. */
+  private next(): [namespace: string, line: EventLine] | undefined {
+    if (this.isFlushing ? this.inFlight.size >= this.pace.burst : this.pacer.turnsLeft < 1) return undefined;
+    let first: [string, EventLine] | undefined;
+    for (const [namespace, line] of this.lines) {
+      if (line.size === 0 && line.pacer.turnsLeft >= this.share.burst) this.lines.delete(namespace);
+      if (line.size === 0 || this.inFlight.has(namespace) || !(this.isFlushing || this.hasTurn(line))) continue;
+      if (line.hasWarning || this.lastWasWarning) return [namespace, line];
+      first ??= [namespace, line];
+    }
+    return first;
   }
 
   private resume(): void {
-    if (!this.draining && !this.signal.aborted && this.next()) this.draining = this.drain();
+    if (this.signal.aborted) return;
+    for (let next = this.next(); next; next = this.next()) this.start(...next);
+    if (this.waiting === 0 || this.timer) return;
+    this.timer = setTimeout(() => {
+      this.timer = undefined;
+      this.resume();
+    }, this.pace.gapMs).unref();
   }
 
-  private next(): [backlog: Map<string, Pending>, key: string, pending: Pending] | undefined {
-    for (const backlog of [this.warnings, this.backlog])
-      for (const [key, pending] of backlog)
-        if (!this.inFlight.has(pending.involvedObject.namespace)) return [backlog, key, pending];
-    return undefined;
-  }
-
-  private async drain(): Promise<void> {
-    const { gatherMs } = this.pace;
-    for (let next = this.next(); next; next = this.next()) {
-      const [backlog, key, pending] = next;
-      const youthMs = Math.min(gatherMs, pending.firstMs + gatherMs - Date.now());
-      await pause(Math.max(youthMs, this.pacer.take()), this.hurry.signal);
-      if (this.signal.aborted) break;
-      backlog.delete(key);
-      await Promise.race([this.start(key, pending), sleep(PATIENCE_MS, undefined, { ref: false })]);
-    }
-    this.draining = undefined;
-  }
-
-  private start(key: string, pending: Pending): Promise<void> {
-    const { involvedObject } = pending;
-    const sent = this.send(key, pending)
+  private start(namespace: string, line: EventLine): void {
+    const pending = line.shift();
+    if (!pending) return;
+    this.waiting--;
+    this.lastWasWarning = pending.type === "Warning";
+    this.pacer.take();
+    if (line.pacer.turnsLeft >= 1) line.pacer.take();
+    this.lines.delete(namespace);
+    this.lines.set(namespace, line);
+    const sent = this.send(pending)
       .catch((error) => {
         if (this.signal.aborted) return;
-        this.log.warn({ subject: keyOf(involvedObject) }, `cannot record an Event: ${messageOf(error)}`);
+        this.log.warn({ subject: keyOf(pending.involvedObject) }, `cannot record an Event: ${messageOf(error)}`);
       })
       .finally(() => {
-        this.inFlight.delete(involvedObject.namespace);
+        this.inFlight.delete(namespace);
         this.resume();
       });
-    this.inFlight.set(involvedObject.namespace, sent);
-    return sent;
+    this.inFlight.set(namespace, sent);
   }
 
-  private async send(key: string, { messages, firstMs, lastMs, count, ...event }: Pending): Promise<void> {
+  private async send({ messages, firstMs, lastMs, count, ...event }: Pending): Promise<void> {
     const { signal } = this;
     const { namespace } = event.involvedObject;
     const message = joined(messages);
     const lastTimestamp = formatTime(lastMs);
-    const earlier = this.warned.get(`${key} ${message}`);
+    const key = `${event.involvedObject.uid} ${event.reason} ${message}`;
+    const earlier = this.warned.get(key);
     if (earlier) {
       const body = { count: earlier.count + count, lastTimestamp };
       const path = pathOf({ ...EVENT, namespace, name: earlier.name });
       const request = { method: "PATCH", path, contentType: "application/merge-patch+json", body } as const;
       const response = await this.client.send(request, { signal });
-      this.warned.set(`${key} ${message}`, { ...earlier, count: body.count });
+      this.warned.set(key, { ...earlier, count: body.count });
       // Events expire, and then a new one is made.
       if (response.status !== 404) return void bodyOf(response);
     }
     const prefix = event.involvedObject.name.slice(0, NAME_PREFIX_LENGTH_MAX).replace(/[.-]+$/, "");
-    const name = `${prefix}.${firstMs.toString(16)}${randomBytes(3).toString("hex")}`;
+    // Times have whole seconds, so it is by their names that Events are listed in order.
+    const name = `${prefix}.${firstMs.toString(16)}${(this.created++).toString(16).padStart(8, "0")}`;
     const times = { firstTimestamp: formatTime(firstMs), lastTimestamp };
     const source = { source: { component: FIELD_MANAGER }, reportingComponent: FIELD_MANAGER };
     const body = { ...EVENT, metadata: { name }, ...event, message, count, ...times, ...source };
     bodyOf(await this.client.send({ method: "POST", path: pathOf({ ...EVENT, namespace }), body }, { signal }));
-    if (event.type === "Warning") this.warned.set(`${key} ${message}`, { name, count });
+    if (event.type === "Warning") this.warned.set(key, { name, count });
     dropOldest(this.warned, REMEMBERED_MAX);
   }
 }

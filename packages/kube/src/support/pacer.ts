@@ -1,8 +1,19 @@
+export interface Pace {
+  readonly burst: number;
+  readonly gapMs: number;
+}
+
 /** Lets a burst through at once, and after it one each `gapMs`. Unused turns add up to a burst again. */
 export class Pacer {
   private nextMs = Number.NEGATIVE_INFINITY;
 
-  constructor(private readonly pace: { readonly burst: number; readonly gapMs: number }) {}
+  constructor(private readonly pace: Pace) {}
+
+  /** How many turns could be taken now without a wait. */
+  get turnsLeft(): number {
+    const { burst, gapMs } = this.pace;
+    return Math.min(burst, (performance.now() - this.nextMs) / gapMs);
+  }
 
   /** Takes a turn, and gives the milliseconds to wait for it. */
   take(): number {

@@ -76,14 +76,14 @@ export function eventsOf(view: View, phase: Phase, next: RolloutStatus): ActionE
   const { reason, message = "" } = progress(next);
   const became = (wanted: string): boolean => reason === wanted && progress(last).reason !== wanted;
   const refused = refusal(next);
+  const isFirst = last.currentPodHash === undefined;
+  // Argo says so of a canary's first deploy too, although it completes at once.
+  const started = promoted ? isFirst && settings.strategy !== "blue-green" : last.stableRS === last.currentPodHash;
   const happenings: Happening[] = [
+    [isFirst, "RolloutAddedToInformer", "Rollout is seen for the first time"],
     [changed, "RolloutUpdated", `Rollout updated to revision ${newestNumber}`],
     [flipBack !== undefined, "TemplateFlippedBack", flipBack ?? "", "Warning"],
-    [
-      !promoted && last.stableRS === last.currentPodHash,
-      "RolloutNotCompleted",
-      `Rollout not completed, started update to ${revision}`,
-    ],
+    [started, "RolloutNotCompleted", `Rollout not completed, started update to ${revision}`],
     [skipped && changed && settings.steps.length > 0, "SkipSteps", "Rolling back, so the steps are skipped"],
     ...overridesGiven(view, next),
     ...runsChanged(view),

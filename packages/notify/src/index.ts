@@ -1,2 +1,3 @@
 // Shared with rollstate's other packages. Not public: it may change in any release.
 export * from "./names.ts";
+export * from "./template/index.ts";

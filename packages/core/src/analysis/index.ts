@@ -1,7 +1,7 @@
 export * from "../resources/analysis.ts";
 export * from "../resources/analysis-providers.ts";
 export { conditionProblem, evaluateCondition, evaluateTime } from "./expr/index.ts";
-export type { Budget } from "./expr/limits.ts";
+export * from "./expr/shared.ts";
 export { judgeReading } from "./judge.ts";
 export type * from "./measure.ts";
 export { analysisRunNeeds, reconcileAnalysisRun } from "./reconcile.ts";

@@ -7,6 +7,7 @@ import { type Budget, STEPS_MAX } from "./limits.ts";
 export interface Pattern {
   /** Whether it matches anywhere in the text, in time linear in the text's length. */
   test(text: string): boolean;
+  readonly compiled: RE2JS;
 }
 
 const REPEAT_MAX = 1000;
@@ -46,7 +47,7 @@ export function compilePattern(source: string, budget?: Budget): Pattern | { rea
       budget?.spend(1 + (size * text.length) / 8);
       return compiled.test(text);
     };
-    return { test };
+    return { test, compiled };
   } catch (error) {
     return { error: messageOf(error) };
   }

@@ -164,21 +164,23 @@ export function formatByLayout(time: Time, layout: string): string {
   return layout.replace(new RegExp(ELEMENT, "g"), (element) => elementOf(element).format(civil));
 }
 
-function offsetIn(timeZone: string, { ns }: Time): number {
+/** Undefined for an unknown zone. */
+export function offsetIn(timeZone: string, { ns }: Time): number | undefined {
   try {
     const format = new Intl.DateTimeFormat("en-US", { timeZone, timeZoneName: "longOffset" });
     return secondsOf(
       format.formatToParts(Number(ns / NS_PER_MS)).find(({ type }) => type === "timeZoneName")?.value ?? "",
     );
   } catch {
-    return fail(`unknown time zone ${timeZone}`);
+    return undefined;
   }
 }
 
 function inZone(civil: Civil, timeZone: string): Time {
+  const near = (time: Time): Time =>
+    timeOf({ ...civil, offsetSeconds: offsetIn(timeZone, time) ?? fail(`unknown time zone ${timeZone}`) });
   // The offset depends on the instant, which depends on the offset. A second look settles it.
-  const guess = timeOf({ ...civil, offsetSeconds: offsetIn(timeZone, timeOf(civil)) });
-  return timeOf({ ...civil, offsetSeconds: offsetIn(timeZone, guess) });
+  return near(near(timeOf(civil)));
 }
 
 /** Undefined if the text does not fit the layout, or names a day or an hour that does not exist. */

@@ -196,10 +196,13 @@ importers:
         version: 0.6.2
       '@exodus/bytes':
         specifier: 1.16.0
-        version: 1.16.0
+        version: 1.16.0(@noble/hashes@1.8.0)
       '@kubernetes/client-node':
         specifier: 1.4.0
         version: 1.4.0(bare-buffer@3.7.4)(supports-color@7.2.0)
+      '@noble/hashes':
+        specifier: 1.8.0
+        version: 1.8.0
       '@smithy/signature-v4':
         specifier: 5.8.0
         version: 5.8.0
@@ -296,10 +299,13 @@ importers:
     dependencies:
       '@exodus/bytes':
         specifier: 1.16.0
-        version: 1.16.0
+        version: 1.16.0(@noble/hashes@1.8.0)
       '@rollstate/core':
         specifier: 0.1.0
         version: link:../core
+      '@rollstate/notify':
+        specifier: 0.1.0
+        version: link:../notify
       '@rollstate/sim':
         specifier: 0.1.0
         version: link:../sim
@@ -328,6 +334,9 @@ importers:
       '@rollstate/kube':
         specifier: workspace:*
         version: link:../kube
+      '@rollstate/notify':
+        specifier: workspace:*
+        version: link:../notify
       '@rollstate/sim':
         specifier: workspace:*
         version: link:../sim
@@ -385,6 +394,9 @@ importers:
       '@rollstate/core':
         specifier: 0.1.0
         version: link:../core
+      '@rollstate/notify':
+        specifier: 0.1.0
+        version: link:../notify
       '@smithy/signature-v4':
         specifier: 5.8.0
         version: 5.8.0
@@ -409,6 +421,27 @@ importers:
       socks-proxy-agent:
         specifier: 8.0.5
         version: 8.0.5(supports-color@7.2.0)
+      ts-pattern:
+        specifier: 5.9.2
+        version: 5.9.2
+      yaml:
+        specifier: 2.9.1
+        version: 2.9.1
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
+  packages/notify:
+    dependencies:
+      '@bufbuild/re2':
+        specifier: 0.6.2
+        version: 0.6.2
+      '@noble/hashes':
+        specifier: 1.8.0
+        version: 1.8.0
+      '@rollstate/core':
+        specifier: 0.1.0
+        version: link:../core
       ts-pattern:
         specifier: 5.9.2
         version: 5.9.2
@@ -833,6 +866,10 @@ packages:
 
   '@loaderkit/resolve@1.0.6':
     resolution: {integrity: sha512-G8FdIoF5CypfwmD9rl8BXod5HDn8JqB0CCNBXDTaRZ+yRYhARrrSToX1zg1zy9jX3zLqigsELwhT4gNtkdQAUg==}
+
+  '@noble/hashes@1.8.0':
+    resolution: {integrity: sha512-jCs9ldd7NwzpgXDIf6P3+NrHh9/sD6CQdxHyjQI+h/6rDNo88ypBxxz45UDuZHz9r3tNz7N/VInSVoVdtXEI4A==}
+    engines: {node: ^14.21.3 || >=16}
 
   '@opentelemetry/api@1.10.0':
     resolution: {integrity: sha512-lMkyes8iHrG+mk6WH7X70MdCLI2RS0FwNBY1PyQ8UemaijE2m5mv5A0Niy3HtbYTFrgkUEQjFMXmSAk2hQDuPQ==}
@@ -2665,7 +2702,9 @@ snapshots:
   '@esbuild/win32-x64@0.27.7':
     optional: true
 
-  '@exodus/bytes@1.16.0': {}
+  '@exodus/bytes@1.16.0(@noble/hashes@1.8.0)':
+    optionalDependencies:
+      '@noble/hashes': 1.8.0
 
   '@jridgewell/gen-mapping@0.3.13':
     dependencies:
@@ -2738,6 +2777,8 @@ snapshots:
   '@loaderkit/resolve@1.0.6':
     dependencies:
       '@braidai/lang': 1.1.2
+
+  '@noble/hashes@1.8.0': {}
 
   '@opentelemetry/api@1.10.0': {}
 

@@ -120,6 +120,11 @@ function named<T extends { name: string }>(what: string, name: string, lists: (T
   return found;
 }
 
+export async function contextNames(options: ContextChoice): Promise<string[]> {
+  const files = await Promise.all(filesOf(options).map(readKubeconfig));
+  return [...new Set(files.flatMap(({ contexts }) => contexts ?? []).map(({ name }) => name))];
+}
+
 /** Finds the context as kubectl does: of several files, the first to set a value wins. */
 export async function loadContext(options: ContextChoice): Promise<KubeContext> {
   const files = await Promise.all(filesOf(options).map(readKubeconfig));

@@ -74,7 +74,7 @@ export class Loop {
     this.subjects = new Subjects({
       ...options,
       wake: (subject, changed) =>
-        this.phase === "running" && this.queue.add(subject.key, this.isUrgent(subject, changed)),
+        this.phase === "running" && this.queue.tell(subject.key, this.isUrgent(subject, changed)),
       onForgotten: ({ object }) => options.metrics?.forget(options.managed.seen(object)),
     });
   }

@@ -1,6 +1,8 @@
 export interface Pace {
   readonly burst: number;
   readonly gapMs: number;
+  /** Turns that would wait longer go after this long, and are not owed later. */
+  readonly waitMsMax?: number;
 }
 
 /** Lets a burst through at once, and after it one each `gapMs`. Unused turns add up to a burst again. */
@@ -17,9 +19,9 @@ export class Pacer {
 
   /** Takes a turn, and gives the milliseconds to wait for it. */
   take(): number {
-    const { burst, gapMs } = this.pace;
+    const { burst, gapMs, waitMsMax = Number.POSITIVE_INFINITY } = this.pace;
     const nowMs = performance.now();
-    this.nextMs = Math.max(this.nextMs, nowMs - burst * gapMs) + gapMs;
+    this.nextMs = Math.min(Math.max(this.nextMs, nowMs - burst * gapMs) + gapMs, nowMs + waitMsMax);
     return Math.max(0, this.nextMs - nowMs);
   }
 }

@@ -43,6 +43,23 @@ test("keys take turns, within the limit, and one that is added while it runs goe
   expect(await finish("a")).toBe("abca");
 });
 
+test("in a flood of routine news a key waits up to a second, for one run on all of it, and urgent news does not wait", async () => {
+  const { queue, settled, running, finish, wait } = queueOf(1000);
+  const tell = (key, urgent = false) => settled(() => queue.tell(key, urgent));
+  await tell("quiet");
+  expect(running("quiet")).toHaveLength(1);
+  await settled(() => Array.from({ length: 500 }, (_, index) => queue.tell(`flood-${index}`)));
+  for (const key of ["late", "late", "aborted", "late"]) await tell(key);
+  await tell("aborted", true);
+  expect([running("late"), running("aborted")]).toEqual([[], ["aborted"]]);
+  await wait(1000);
+  expect(running()).toHaveLength(503);
+  await finish("late");
+  await finish("aborted");
+  expect((await wait(60_000)).match(/late|aborted/g)).toEqual(["aborted", "late"]);
+  expect(queue.depth).toBe(0);
+});
+
 test("a delay runs out, or is cut short and then forgotten", async () => {
   const { add, finish, wait } = queueOf(1);
   await add("a");

@@ -10,6 +10,7 @@ import { recordedNeeds, trafficNeeds } from "../routers/index.ts";
 import { stepJobNeeds } from "../steps/job.ts";
 import { withoutNulls } from "../validation/index.ts";
 import { orderNeeds } from "./holds/order.ts";
+import { openServiceNeeds } from "./observe/open-service.ts";
 import { isRestarting, restartIsPending } from "./observe/pods.ts";
 import { analysisUses, namedRuns } from "./observe/runs.ts";
 import { podSourceOf, workloadRefOf } from "./observe/workload.ts";
@@ -51,6 +52,7 @@ function referencedBy(snapshot: ClusterSnapshot, rollout: Rollout, { routers }: 
     ...configNeeds(rollout, pods?.template ?? {}, config),
     ...candidateRefs(rollout, config, pods?.workload),
     ...orderNeeds(snapshot, rollout),
+    ...openServiceNeeds(snapshot, rollout),
     ...namedInStatus(rollout),
     ...stallNeeds(snapshot, rollout),
     ...stepJobNeeds(rollout),

@@ -12,7 +12,7 @@ import type { World } from "../world/world.ts";
 export interface Setbacks {
   /** The controller has not been idle over a valid Rollout since it was cut off, or since another writer changed an object. */
   readonly catchingUp?: boolean;
-  /** Stable has not had all its pods yet, or since some died or such a change. A Service is pinned to it only then. */
+  /** Stable has not had all its pods yet, or since some died or such a change. A subset is pinned to it only then. */
   readonly recovering?: boolean;
 }
 

@@ -9,7 +9,7 @@ import { type DesiredState, named, type RevisionTarget, type SelectorTarget } fr
 import { formerSelectors, leaksFormerTraffic, stableTakesFormerRoutes } from "./handover.ts";
 import { type PhaseTarget, phaseTarget } from "./phases.ts";
 import { revisionTargets } from "./revisions.ts";
-import { awaitedSelector, selectorTarget } from "./selectors.ts";
+import { awaitedSelector, awaitsOpenService, selectorTarget } from "./selectors.ts";
 
 function selectorTargets(
   view: View,
@@ -38,7 +38,11 @@ export function decide(view: View, { phase, roles }: Classification): DesiredSta
   const { settings, newest, identity, config } = view;
   const { replicas, totalWeight, maxSurge, maxUnavailable } = settings;
   const handingOver = stableTakesFormerRoutes(view);
-  const wanted = handingOver ? { ...phaseTarget(view, phase), stableSize: replicas } : phaseTarget(view, phase);
+  const wanted = {
+    ...phaseTarget(view, phase),
+    ...(handingOver && { stableSize: replicas }),
+    ...(awaitsOpenService(view) && { candidateSize: newest.size }),
+  };
   const { canaryWeight = 0, arms = [], managedRoutes = [], maxUnready = 0, heldAt } = wanted;
   // Without a router an update is a rolling one, within maxSurge and maxUnavailable. With one, both sides have room.
   const budget =

@@ -4,6 +4,7 @@ import { ANNOTATIONS } from "../../resources/keys.ts";
 import type { Phase } from "../classify/phase.ts";
 import { readyNeededOf } from "../classify/step-target.ts";
 import type { Role } from "../explanation.ts";
+import { servedBy } from "../observe/open-service.ts";
 import { isStableCutOff } from "../observe/reach.ts";
 import type { Selector } from "../observe/traffic.ts";
 import { isDiverted } from "../observe/traffic.ts";
@@ -39,6 +40,11 @@ export function awaitedSelector(view: View, { attempt }: Phase, role: Role): str
   return isInUse && isSick ? undefined : name;
 }
 
+/** The candidate gets no pods behind an open Service until the next pass has seen whether that can be pinned first. */
+export function awaitsOpenService(view: View): boolean {
+  return view.traffic.selectors.some((selector) => servedBy(view, selector) === "unread");
+}
+
 /** A selector with no hash may be serving a Deployment's pods. Pinning it to a few of ours would overload them. */
 function mayServeOthers({ workload }: View, { hash, service }: Selector): boolean {
   const wasPinned = service?.metadata.annotations?.[ANNOTATIONS.managedBy] !== undefined;
@@ -46,6 +52,9 @@ function mayServeOthers({ workload }: View, { hash, service }: Selector): boolea
 }
 
 export function selectorTarget(view: View, selector: Selector, revision: RevisionTarget): SelectorTarget {
+  const { name, side } = selector;
+  if (revision.role === "stable" && revision.name === view.stable.name && servedBy(view, selector) === "us")
+    return { name, side, revision: revision.name, minReady: 1, beforePods: true };
   const beforePods = movesBeforePods(view, selector, revision.role);
   const needed = mayServeOthers(view, selector) ? Math.max(1, readyNeededOf(view.settings, revision.replicas)) : 1;
   const isIdle =
@@ -54,11 +63,5 @@ export function selectorTarget(view: View, selector: Selector, revision: Revisio
   const minReady = (beforePods && isIdle) || view.settings.replicas === 0 ? 0 : needed;
   // A router's canary subset stays pinned: App Mesh refuses a pod that both of its nodes select.
   const unpinned = view.traffic.handedBack && (selector.service !== undefined || selector.side === "stable");
-  return {
-    name: selector.name,
-    side: selector.side,
-    revision: unpinned ? undefined : revision.name,
-    minReady,
-    beforePods,
-  };
+  return { name, side, revision: unpinned ? undefined : revision.name, minReady, beforePods };
 }

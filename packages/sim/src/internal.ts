@@ -1,6 +1,7 @@
 // Shared with rollstate's other packages. Not public: it may change in any release.
 
 export { applyJsonPatch } from "./cluster/json-patch.ts";
+export { NEVER_PROMOTED } from "./explore/explore.ts";
 export { RECONCILES } from "./invariants/reconciles.ts";
 export { approvalFor } from "./scenario/approval.ts";
 export { type Branch, branchOf, Halted, type Sighting } from "./scenario/branch.ts";

@@ -75,7 +75,9 @@ function simulateJob(job: Job, options: AssessOptions): Assessment {
 export function assess(job: Job, options: AssessOptions = {}): Assessment {
   try {
     if (!job.together) return simulateJob(job, options);
-    return { kind: "played-together", clashes: clashesIn(job.together, simulatorOptions(options.plugins)) };
+    const clashes = clashesIn(job.together, simulatorOptions(options.plugins));
+    // Its own Rollout's job says what is wrong with the manifest.
+    return clashes ? { kind: "played-together", clashes } : { kind: "refused", problems: [] };
   } catch (error) {
     const inPass = error instanceof Halted && error.invariant === RECONCILES;
     return { kind: inPass ? "reconcile-failed" : "failed", message: messageOf(error) };

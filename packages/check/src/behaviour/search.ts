@@ -9,7 +9,7 @@ import {
   type View,
   type WriteContext,
 } from "@rollstate/sim";
-import { Halted, nextImage, RECONCILES } from "@rollstate/sim/internal";
+import { Halted, NEVER_PROMOTED, nextImage, RECONCILES } from "@rollstate/sim/internal";
 import type { Policy } from "../policies/policy.ts";
 import { isApproval } from "../rules/steps.ts";
 import { counted } from "../text.ts";
@@ -117,7 +117,10 @@ function searchOnce(search: Search, bad: boolean): { states: number; unfinished?
   const { states } = result;
   // A counterexample is replayed, and on past its end, where people skip gates. The next search finds its figures again.
   if (result.kind !== "violated") tally.figures = kept.figures;
-  if (result.kind === "exhausted") return { states };
+  if (result.kind === "exhausted") {
+    const isCutShort = result.notes.includes(NEVER_PROMOTED) && !(bad && trial.failures.length > 0);
+    return { states, ...(isCutShort && { unfinished: NEVER_PROMOTED }) };
+  }
   if (result.kind === "out-of-budget")
     return { states, unfinished: `the search stopped at ${counted(states, "state")}` };
   const run = result.counterexample;

@@ -128,8 +128,6 @@ function clashesOf(
   story: Story,
   options: SimulateOptions,
 ): Clash[] {
-  // A manifest that the API server turns down is reported by its own Rollout's job.
-  if (run.problems.some(({ path }) => path[0] === "manifests")) return [];
   return members.flatMap(({ rollout, alone }): Clash[] => {
     const found = troubleIn(run, rollout, story);
     if (!found) return [];
@@ -171,13 +169,14 @@ function splitClashes(rollouts: readonly Rollout[]): Clash[] {
   });
 }
 
-/** Those of the first story that has any. */
-export function clashesIn(gathering: Gathering, options: SimulateOptions): Clash[] {
+/** Those of the first story that has any. Undefined if the API server turns a manifest down, and nothing is played. */
+export function clashesIn(gathering: Gathering, options: SimulateOptions): Clash[] | undefined {
   const rollouts = gathering.members.map(({ rollout }) => rollout);
   for (const story of storiesOf(rollouts).slice(0, gathering.disputed ? 1 : undefined)) {
     // Two that undo each other go on for hundreds of writes. Only a fault of one's own is worth playing past.
     for (const bail of [true, false]) {
       const run = play(scenarioOf(gathering.objects, rollouts, story), { ...options, bail });
+      if (run.problems.some(({ path }) => path[0] === "manifests")) return undefined;
       const clashes = clashesOf(run, gathering, story, options);
       if (clashes.length > 0) return clashes;
       const latent = gathering.disputed ? [] : routeClashes(run);

@@ -14,7 +14,7 @@ export const UNSAFE_SHARING: RuleInfo = {
 export const SHARING_UNCHECKED: RuleInfo = {
   id: "sharing-unchecked",
   reason:
-    "Rollouts that belong together could not be played together, as the input has no one form of an object that they name.",
+    "Rollouts that belong together could not be played together, as an object of theirs is refused or has no one form.",
   remedy: "define the object once, in a file of its own or with --context",
 };
 
@@ -38,6 +38,10 @@ export function sharingFindings(
   if (assessment.kind === "failed")
     return [finding(UNFINISHED, "error", `it could not be checked: ${assessment.message}`)];
   if (assessment.kind === "reconcile-failed") return [finding(FAILED_PASS, "error", assessment.message)];
+  if (assessment.kind === "refused") {
+    const message = "it was not played, as the API server would turn down a manifest of one of them";
+    return [{ ...finding(SHARING_UNCHECKED, "warning", message), remedy: "correct that manifest" }];
+  }
   const clashes = assessment.kind === "played-together" ? assessment.clashes : [];
   if (together.disputed && clashes.length === 0)
     return [

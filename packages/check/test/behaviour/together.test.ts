@@ -2,6 +2,7 @@ import { editObject } from "@rollstate/core";
 import { simulate } from "@rollstate/sim";
 import { expect, test } from "vitest";
 import { manifestsBehind } from "../../../sim/src/testing/sharing.ts";
+import { assess } from "../../src/behaviour/assess.ts";
 import { check } from "../../src/index.ts";
 import { planCheck } from "../../src/internal.ts";
 import { checked, file } from "../support.ts";
@@ -54,6 +55,16 @@ test.each([
   expect(sharing(checked(objects))).toMatchObject([
     { rule: "unsafe-sharing", severity: "error", object: "Rollout/search", message: expect.stringMatching(message) },
   ]);
+});
+
+test("Rollouts that cannot be played together, as a manifest of one is refused, are said to be unchecked", () => {
+  const { jobs, conclude } = planCheck([file(sameRoot)]);
+  const refused = { apiVersion: "v1", kind: "Service", metadata: { name: "x", labels: { "not a key": "x" } } };
+  const spoilt = ({ together, ...job }) =>
+    together ? { ...job, together: { ...together, objects: [...together.objects, refused] } } : job;
+  expect(sharing(conclude(jobs.map((job) => assess(spoilt(job)))))).toMatchObject(
+    ["cart", "search"].map((name) => ({ rule: "sharing-unchecked", object: `Rollout/${name}` })),
+  );
 });
 
 test("a Service is contested even if the input lacks it", () => {

@@ -51,7 +51,8 @@ function checkEvents(
   if (!parsed.ok) throw new Error(`invalid opening or disturbances: ${formatProblems(parsed.problems)}`);
 }
 
-const NEVER_PROMOTED = "no path took the update to its promotion, so what comes after its last stop was not searched";
+export const NEVER_PROMOTED =
+  "no path took the update to its promotion, so what comes after its last stop was not searched";
 
 /** Enough of a path to get into a loop that the controller then keeps up by itself. */
 const RUNAWAY_MOVES = 500;

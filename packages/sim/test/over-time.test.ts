@@ -159,6 +159,16 @@ describe("nothing passes unseen", () => {
   const does = (verb) => (now) => verb in (now.event ?? {});
   const promoted = (now) => now.promoted;
 
+  test("a deploy that the controller ignores begins its promise all the same, and one that changes nothing does not", () => {
+    const done = eventually("done", promoted).after(does("deploy"));
+    const real = createReconciler();
+    const reconcile = (snapshot, rollout) => (rollout.metadata.generation > 1 ? [] : real.reconcile(snapshot, rollout));
+    const scenario = { manifests: routed([]), events: [DEPLOY], settle: "rest" };
+    const ignored = simulate(scenario, { invariants: [done], reconciler: { ...real, reconcile } });
+    expect(ignored.violations).toMatchObject([{ invariant: "done" }]);
+    expect(breaks(routed([]), done, [DEPLOY, DEPLOY])).toBe(false);
+  });
+
   test("a promise that a deploy begins belongs to that deploy's update", () => {
     const soon = eventually("soon", promoted).within("5m").after(does("deploy"));
     const waiting = (duration) => routed([{ pause: { duration } }]);

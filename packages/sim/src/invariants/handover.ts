@@ -3,6 +3,7 @@
 import { ANNOTATIONS, controllerOf, LABELS } from "@rollstate/core/internal";
 import { findObject } from "../cluster/cluster.ts";
 import { items, labels, text } from "../view/fields.ts";
+import { isNamed } from "../view/several.ts";
 import { isHeld, type Split, type UnnamedSplit, type View } from "../view/view.ts";
 import { idOf, names, type Wiring, wiringOf } from "../view/wiring.ts";
 import type { Breach, WriteEvidence } from "./invariant.ts";
@@ -113,9 +114,9 @@ function isOrphaned({ deleted, routing }: View, { name }: Split): boolean {
 }
 
 /** A Service that another Rollout has marked since is that one's to pin. */
-function isTakenOver({ objects, others }: View, name: string): boolean {
-  const manager = findObject(objects, "Service", name)?.metadata.annotations?.[ANNOTATIONS.managedBy];
-  return others.some(({ rollout, deleted }) => !deleted && rollout.metadata.name === manager);
+function isTakenOver(view: View, name: string): boolean {
+  const manager = findObject(view.objects, "Service", name)?.metadata.annotations?.[ANNOTATIONS.managedBy];
+  return view.others.some(({ rollout, deleted }) => !deleted && isNamed(rollout, manager, view.rollout));
 }
 
 /** What has not been given back, once no update is under way or the Rollout is gone. */

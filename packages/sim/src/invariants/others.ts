@@ -4,7 +4,7 @@ import { ANNOTATIONS, controllerOf, isKind, KINDS, namespaceOf, sameJson } from 
 import { sumOf } from "../cluster/maps.ts";
 import { field, items, parsedJson, text } from "../view/fields.ts";
 import { type Destination, objectNamed, pathsOf, type Route } from "../view/routers/reading.ts";
-import { isNamesake } from "../view/several.ts";
+import { isNamed, isNamesake } from "../view/several.ts";
 import type { View } from "../view/view.ts";
 import { names } from "../view/wiring.ts";
 import type { Breach, BuiltInInvariant, WriteEvidence } from "./invariant.ts";
@@ -135,8 +135,11 @@ function deadlock(view: View): Breach {
   const all = [view, ...view.others];
   const line = [view];
   for (let waiting: View | undefined = view; waiting && line.length <= all.length; ) {
-    const [, holder]: readonly string[] = /is held by Rollout "([^"]+)"/.exec(waiting.message) ?? [];
-    waiting = all.find(({ rollout }) => rollout.metadata.name === holder);
+    const holder: string | undefined = /is held by Rollout "([^"]+)"/.exec(waiting.message)?.[1];
+    const from: View = waiting;
+    const named: View[] = all.filter((each) => each !== from && each.rollout.metadata.name === holder);
+    // Only a router's object can be shared with another namespace.
+    waiting = named.find(({ rollout }) => isNamed(rollout, holder, from.rollout)) ?? named[0];
     if (waiting === view)
       return `${line.map(({ rollout }) => rollout.metadata.name).join(" and ")} wait for each other`;
     if (waiting) line.push(waiting);

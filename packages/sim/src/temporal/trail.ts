@@ -1,7 +1,9 @@
 // Follows one Rollout through a run for all its invariants over time. A trail never changes, so branches share it.
 import type { Invariant } from "../invariants/invariant.ts";
+import { newestOf } from "../invariants/terms.ts";
 import type { Happening } from "../scenario/run.ts";
 import type { ScenarioEvent } from "../scenario/scenario.ts";
+import { wantedImage } from "../view/template.ts";
 import type { View } from "../view/view.ts";
 import { type Progress, type Tick, type Verdict, WAITING } from "./formula.ts";
 import { eventOf, NO_PAST, nowOf, type Past, pastAfter } from "./now.ts";
@@ -42,7 +44,9 @@ export function follow(
   const past = pastAfter(was, previous, view, happened, firstStrategy);
   const begins = past.newest !== was.newest;
   const deploys = happened !== undefined && ("deploy" in happened || "undo" in happened);
-  const event = (deploys ? undefined : happened) ?? (begins ? awaited : undefined);
+  // One that the controller ignores must still begin what is promised of it.
+  const isIgnored = isEnd && awaited !== undefined && newestOf(view)?.image !== wantedImage(view);
+  const event = (deploys ? undefined : happened) ?? (begins || isIgnored ? awaited : undefined);
   const deploy = deploys ? happened : begins ? undefined : awaited;
   const action = happening?.type === "write" && happening.outcome.kind === "applied" ? happening.action : undefined;
   const now = nowOf(past, previous, view, { event, action, hindered });

@@ -10,6 +10,11 @@ export function isNamesake(a: KubeObject, b: KubeObject): boolean {
   return a.metadata.name === b.metadata.name && namespaceOf(a) === namespaceOf(b);
 }
 
+/** Whether it is what `from` means by `label`: a name in its own namespace, or `namespace/name`. */
+export function isNamed(rollout: KubeObject, label: string | undefined, from: KubeObject): boolean {
+  return fullName(rollout) === (label?.includes("/") ? label : `${namespaceOf(from)}/${label}`);
+}
+
 /** The Rollout among `objects` that was made from this manifest. */
 export function storedAs(objects: readonly KubeObject[], manifest: Rollout): Rollout | undefined {
   return objects.find((each) => isNamesake(each, manifest) && isKind(each, KINDS.rollout)) as Rollout | undefined;

@@ -59,4 +59,6 @@ export const ANNOTATIONS = {
   stepId: "rollstate/step-id",
   /** On an Experiment: its Rollout may be routing to its arms, so they must keep their pods and Services. */
   routed: "rollstate/routed",
+  /** On a Rollout, an Experiment or an AnalysisRun, as JSON: the notifications that have yet to be sent. */
+  outbox: "rollstate/outbox",
 } as const;

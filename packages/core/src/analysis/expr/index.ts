@@ -19,7 +19,7 @@ interface Input {
   readonly budget?: Budget;
 }
 
-function compile(source: string, names: readonly string[], budget: Budget, patterns = patternsOn(budget)): Node {
+export function compile(source: string, names: readonly string[], budget: Budget, patterns = patternsOn(budget)): Node {
   const tree = parse(source);
   budget.spend(source.length * STEPS_PER_SOURCE_CHARACTER);
   check(tree, [...names, ENVIRONMENT], patterns);
@@ -27,7 +27,7 @@ function compile(source: string, names: readonly string[], budget: Budget, patte
 }
 
 /** The message of an error in `source`, with its line and column. Any other error is our bug, and is thrown on. */
-function located(error: unknown, source: string, fallbackAt = 0): string {
+export function located(error: unknown, source: string, fallbackAt = 0): string {
   if (!(error instanceof ExprError)) throw error;
   const at = error.at ?? fallbackAt;
   const lines = source.slice(0, at).split("\n");

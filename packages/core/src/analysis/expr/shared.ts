@@ -6,4 +6,5 @@ export { Budget } from "./limits.ts";
 export { compilePattern, type Pattern } from "./pattern.ts";
 export { print as printGoValue } from "./print.ts";
 export { civilOf, formatByLayout, offsetIn, parseByLayout } from "./time-layout.ts";
+export { compileExpression, Environment, type Expression } from "./trigger.ts";
 export { Duration as GoDuration, Time as GoTime } from "./value.ts";

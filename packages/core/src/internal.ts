@@ -37,6 +37,8 @@ export { type Settings, settingsOf } from "./rollout/observe/settings.ts";
 export { type PodSource, podSourceOf, workloadRefOf } from "./rollout/observe/workload.ts";
 export { trackConfig } from "./rollout/revision/config.ts";
 export { configReferences } from "./rollout/revision/config-references.ts";
+export { verifyingTargetGroups } from "./rollout/target-groups/index.ts";
+export * from "./rollout/target-groups/questions.ts";
 export { missingConfig, revisionsOf } from "./rollout/undo.ts";
 export * from "./routers/index.ts";
 export { builtInSteps } from "./steps/built-in.ts";

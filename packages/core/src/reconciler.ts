@@ -27,7 +27,7 @@ import type { Rollout } from "./resources/rollout.ts";
 import { explanationOf } from "./rollout/explain.ts";
 import type { Explanation } from "./rollout/explanation.ts";
 import type { Pass } from "./rollout/pass.ts";
-import type { Extensions, Plugins } from "./rollout/plugins.ts";
+import { type Extensions, type Plugins, VERIFIER } from "./rollout/plugins.ts";
 import { builtInRouters, isClaimed, release } from "./routers/index.ts";
 import { keptToOwnNamespace } from "./routers/own-namespace.ts";
 import { builtInSteps } from "./steps/built-in.ts";
@@ -64,7 +64,7 @@ function extensionsOf(
   const hold = plugins.hold && guardHold(plugins.hold, onFailure);
   // The first of a name is the one that is used.
   const steps = [...(plugins.steps?.map((step) => guardStep(step, onFailure)) ?? []), ...builtInSteps];
-  return { routers, steps, hold, providerNames: plugins.providerNames };
+  return { routers, steps, hold, providerNames: plugins.providerNames, verify: Reflect.get(plugins, VERIFIER) };
 }
 
 /** A key of each reconciler that has a hold rule, which may go by the date. A spread keeps it. */

@@ -37,7 +37,11 @@ function statusUpdateOf(view: View, phase: Phase, next: RolloutStatus): StatusUp
   const invalid = problems.length > 0 ? withProblems(rollout, next, problems, nowMs) : undefined;
   const status = invalid?.status ?? next;
   if (sameJson(view.status, status)) return undefined;
-  const events = [...(invalid?.events ?? []), ...eventsOf(view, phase, status)];
+  const events = [
+    ...(invalid?.events ?? []),
+    ...view.checks.flatMap((check) => check.events),
+    ...eventsOf(view, phase, status),
+  ];
   const reason = events.map(({ message }) => message).join("; ") || status.message || "the rollout is healthy";
   const write: WriteAction = { type: "UpdateStatus", reason, target: targetOf(view.rollout), status, events };
   // While writes are being refused, no later pass is sure to be idle.
@@ -63,7 +67,12 @@ function waitsOf(view: View, states: Classification): Wait[] {
     phase.gate?.state === "done" ? undefined : phase.gate?.wait,
     configWait(config),
   ];
-  waits.push(endings.wait, ...emptyServiceWaits(view), ...rivalWaits(view, phase));
+  waits.push(
+    endings.wait,
+    ...view.checks.map(({ wait }) => wait),
+    ...emptyServiceWaits(view),
+    ...rivalWaits(view, phase),
+  );
   if (phase.attempt.aborted)
     waits.push({ on: "person", message: "aborted until retried, or until the template changes" });
   if ("deadlineMs" in clock)

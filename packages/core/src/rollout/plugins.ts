@@ -3,6 +3,7 @@ import type { SecretKeyRef } from "../resources/analysis.ts";
 import type { Problem } from "../resources/problem.ts";
 import type { Rollout } from "../resources/rollout.ts";
 import type { Router } from "../routers/router.ts";
+import type { View } from "./observe/view.ts";
 
 export interface StepContext {
   readonly snapshot: ClusterSnapshot;
@@ -86,8 +87,13 @@ export interface Plugins {
   readonly ownNamespaceOnly?: boolean;
 }
 
+/** Under this key, plugins may carry `Extensions.verify`. So a bundle of the core holds it only if it is used. */
+export const VERIFIER: unique symbol = Symbol.for("rollstate.verifier");
+
 /** A user's plugins together with what is built in. */
 export interface Extensions extends Plugins {
   readonly routers: readonly Router[];
   readonly steps: readonly StepPlugin[];
+  /** Adds what is known outside the cluster of whether traffic is in effect. */
+  readonly verify?: ((view: View) => View) | undefined;
 }

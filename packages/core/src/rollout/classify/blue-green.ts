@@ -38,7 +38,9 @@ function afterApproval(view: View, attempt: Attempt): Verdict {
     const pods = podsGate(newest, settings.replicas);
     return { gate: pods.state === "done" ? trafficGate(false, "the active Service has not moved yet") : pods, attempt };
   }
-  if (settings.blueGreen.postPromotionAnalysis && !attempt.skipsGates) {
+  // Until the load balancer has the new pods, an analysis would measure the old ones.
+  const isTooEarly = traffic.unregistered && !attempt.runs.PostPromotion;
+  if (settings.blueGreen.postPromotionAnalysis && !attempt.skipsGates && !isTooEarly) {
     const verdict = analysisGate(view, attempt, "PostPromotion");
     return verdict.gate.state === "done" ? { ...verdict, gate: inEffectGate(view) } : verdict;
   }

@@ -52,7 +52,7 @@ function viewOf(snapshot: ClusterSnapshot, basis: Basis, extensions: Extensions)
   const scene = { keepsStable, snapshot, rollout, available: extensions.routers, totalWeight: settings.totalWeight };
   const traffic = withFormerTraffic(basis.traffic, formerWirings(record, rollout), scene);
   const ownPause = problems.length > 0 ? MUST_BE_REPAIRED : rollout.spec.paused ? MANUALLY_PAUSED : undefined;
-  return {
+  const view: View = {
     snapshot,
     nowMs: snapshot.nowMs,
     rollout,
@@ -68,8 +68,10 @@ function viewOf(snapshot: ClusterSnapshot, basis: Basis, extensions: Extensions)
     runs: observeRuns(snapshot, rollout),
     stepPlugins: extensions.steps,
     externalPause: ownPause ?? configWait(config) ?? askHold(snapshot, rollout, extensions.hold),
+    checks: [],
     ...observeRevisions(snapshot, rollout, basis.replicaSets, basis.identity),
   };
+  return extensions.verify?.(view) ?? view;
 }
 
 /** Undefined for a Rollout that has no stable revision to fall back on, or no strategy that could be followed. */

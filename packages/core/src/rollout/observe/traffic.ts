@@ -22,6 +22,7 @@ import {
 } from "../../routers/index.ts";
 import type { Router, RouterState, Weights } from "../../routers/router.ts";
 import { NO_PODS } from "../../routers/shared/side.ts";
+import type { Wait } from "../explanation.ts";
 import type { Settings } from "./settings.ts";
 import { weightsOf } from "./weights.ts";
 
@@ -77,6 +78,8 @@ export interface Traffic {
   readonly untraced?: number;
   /** Whether a person has gone back to the `workloadRef` workload. A selector with no hash is then where it belongs. */
   readonly handedBack?: boolean;
+  /** Set while a load balancer may not have followed a Service's switch, and so may still reach these hashes. */
+  readonly unregistered?: { readonly wait: Wait; readonly reached: readonly string[] };
 }
 
 export function isPinnedBy({ metadata }: Rollout, object: KubeObject | undefined): boolean {

@@ -7,6 +7,7 @@ import type { Wait } from "../explanation.ts";
 import type { Terms } from "../holds/terms.ts";
 import type { StepPlugin } from "../plugins.ts";
 import type { TrackedConfig } from "../revision/config.ts";
+import type { Check } from "../target-groups/check.ts";
 import type { Revisions } from "./revisions.ts";
 import type { Runs } from "./runs.ts";
 import type { Settings } from "./settings.ts";
@@ -38,4 +39,8 @@ export interface View extends Revisions {
    * rule. `classify` adds the order and the window, which depend on the attempt.
    */
   readonly externalPause: Wait | undefined;
+  /** What is being verified against AWS. */
+  readonly checks: readonly Check[];
+  /** `status.albs`, in a pass that has heard from AWS. */
+  readonly albs?: readonly object[] | undefined;
 }

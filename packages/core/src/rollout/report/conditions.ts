@@ -9,6 +9,7 @@ import { AFTER } from "../holds/order.ts";
 import type { Counts } from "../observe/counts.ts";
 import { hasOrphans } from "../observe/revisions.ts";
 import type { View } from "../observe/view.ts";
+import { CHECK_CONDITIONS } from "../target-groups/questions.ts";
 import { refusalMessages } from "./obstacles.ts";
 
 type Wanted = NewCondition & { readonly type: RolloutConditionType; readonly reason: RolloutConditionReason };
@@ -110,6 +111,7 @@ export function conditionsOf(view: View, classification: Classification, counts:
       "Rollout does not have minimum availability",
     ]),
     ...passing(view),
+    ...view.checks.map(({ condition }) => condition),
     ...overrideConditions(view),
     ...(promoted || isAborted(phase) ? [] : holds.conditions),
   ];
@@ -117,6 +119,6 @@ export function conditionsOf(view: View, classification: Classification, counts:
   const isStale = ({ type }: Condition): boolean => type.startsWith(AFTER) && phase.attempt.origin !== "continued";
   const last = (view.status.conditions ?? []).filter((condition) => !isStale(condition));
   const withdrawn = ["InvalidSpec", "ReconcileFailed", "ReplicaFailure", "WriteRefused", "Restarting"];
-  withdrawn.push(...last.filter(isHoldCondition).map(({ type }) => type));
+  withdrawn.push(...CHECK_CONDITIONS, ...last.filter(isHoldCondition).map(({ type }) => type));
   return withConditions(last, wanted, { withdrawn, nowMs: view.nowMs });
 }

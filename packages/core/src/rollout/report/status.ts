@@ -2,7 +2,7 @@
 import type { RolloutStatus } from "../../resources/rollout.ts";
 import type { Side } from "../../routers/index.ts";
 import { allVerified } from "../../routers/shared/verified.ts";
-import { sameJson } from "../../support/json.ts";
+import { asJson, sameJson } from "../../support/json.ts";
 import { clip } from "../../support/size.ts";
 import { formatTime } from "../../support/time.ts";
 import type { Classification } from "../classify/classify.ts";
@@ -11,6 +11,7 @@ import { restartOf } from "../classify/restart.ts";
 import { countsOf } from "../observe/counts.ts";
 import { selectedHash, steeredRoutes } from "../observe/traffic.ts";
 import type { View } from "../observe/view.ts";
+import { CHECK_CONDITIONS } from "../target-groups/questions.ts";
 import { conditionsOf } from "./conditions.ts";
 import { pauseMessage, type StatusPhase, statusPhaseOf } from "./status-phase.ts";
 
@@ -104,6 +105,7 @@ export function nextStatus(
     phase: undefined,
     message: undefined,
   });
+  if (view.albs) Object.assign(status, asJson({ alb: view.albs.at(-1), albs: view.albs }));
   // Unlike the other numbers, the index is written even when it is zero.
   if (settings.steps.length > 0) status.currentStepIndex = attempt.stepIndex;
   const statusPhase = statusPhaseOf(view, phase, status);
@@ -116,6 +118,10 @@ export function nextStatus(
 export function onlyDescribes(recorded: RolloutStatus, next: RolloutStatus): boolean {
   const { replicas, updatedReplicas, readyReplicas, availableReplicas, HPAReplicas, message } = recorded;
   const counts = { replicas, updatedReplicas, readyReplicas, availableReplicas, HPAReplicas };
+  // What AWS has confirmed is remembered there, and must be forgotten before the weights change again.
+  const checks = ({ conditions }: RolloutStatus): unknown =>
+    conditions?.filter(({ type }) => CHECK_CONDITIONS.includes(type)) ?? [];
+  if (!sameJson(checks(recorded), checks(next))) return false;
   // Leaving Degraded or Healthy is news that must not trail the writes that follow from it.
   const report = recorded.phase === "Progressing" && {
     phase: recorded.phase,

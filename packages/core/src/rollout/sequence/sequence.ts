@@ -78,10 +78,9 @@ function isEviction(write: string): boolean {
 }
 
 /** A frozen update starts nothing. What is owed to the steps that it has left goes on. */
-function callsOf({ phase: { gate, frozenBy }, endings }: Classification): Call[] {
-  return [endings.call, gate?.state === "done" || frozenBy ? undefined : gate?.call].filter(
-    (call) => call !== undefined,
-  );
+function callsOf({ checks }: View, { phase: { gate, frozenBy }, endings }: Classification): Call[] {
+  const ofGate = gate?.state === "done" || frozenBy ? undefined : gate?.call;
+  return [endings.call, ofGate, ...checks.map(({ call }) => call)].filter((call) => call !== undefined);
 }
 
 function wakeForEarliest({ waits }: Plan, nowMs: number): WakeAt[] {
@@ -131,6 +130,6 @@ export function sequence(
   if (plan.actions.length === 0 && refusals.length > 0 && lastingRefusals(snapshot).length > 0)
     plan.wait({ on: "time", message: "a write that was refused is no longer wanted", until: formatTime(nowMs + 1000) });
   // A list stops at its first failure, so calls and the timer go ahead of the writes that are likely to fail.
-  plan.actions.splice(unrefused, 0, ...callsOf(states), ...wakeForEarliest(plan, nowMs));
+  plan.actions.splice(unrefused, 0, ...callsOf(view, states), ...wakeForEarliest(plan, nowMs));
   return plan;
 }

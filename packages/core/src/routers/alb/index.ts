@@ -6,6 +6,7 @@ import type { KubeObject } from "../../resources/kubernetes.ts";
 import { notFound, type Problem } from "../../resources/problem.ts";
 import type { InternalRouter, LiveWeights, RouterSettings, RouterState, Weights } from "../router.ts";
 import { armsOn, claimWeights, withFreeNames } from "../shared/claim.ts";
+import { itemsAt, textAt } from "../shared/fields.ts";
 import { INGRESS, lacksBackend } from "../shared/ingress.ts";
 import { headerRoutesIn } from "../shared/managed.ts";
 import { servedRef } from "../shared/names.ts";
@@ -103,6 +104,38 @@ function weigh(context: Context, ingress: KubeObject, weights: Weights): Edit[] 
     ...owning(context, ingress, [rootKeyOf(context)], []),
     ...claimWeights(context, ingress, weights),
   ]);
+}
+
+/** What an Ingress asks of its load balancers. */
+export interface IngressPlan {
+  readonly ingress: string;
+  readonly hostnames: readonly string[];
+  /** Of the root's action. `tag` is how the AWS Load Balancer Controller marks the target group. */
+  readonly groups: readonly { readonly service: string; readonly tag: string; readonly weight: number }[];
+  /** Those of the Rollout's other actions, such as a former root's. */
+  readonly others: readonly IngressPlan["groups"][];
+}
+
+export function plansOf(context: Context): IngressPlan[] {
+  const root = rootKeyOf(context);
+  return ingressesOf(context).map((ingress) => {
+    const { name } = ingress.metadata;
+    const groupsAt = (key: string): IngressPlan["groups"] =>
+      (readForward(ingress, key)?.groups ?? []).map(({ service, port, weight }) => {
+        return { service, tag: `${context.namespace}/${name}-${service}:${port}`, weight };
+      });
+    return {
+      ingress: name,
+      hostnames: itemsAt(ingress, "status", "loadBalancer", "ingress").flatMap(
+        (each) => textAt(each, "hostname") || [],
+      ),
+      groups: groupsAt(root),
+      others: ownedKeys(ingress, context.rollout.metadata.name)
+        .filter((key) => key !== root)
+        .map(groupsAt)
+        .filter(({ length }) => length > 1),
+    };
+  });
 }
 
 /** Writes the forward action of an Ingress's root backend, for the AWS Load Balancer Controller. */

@@ -188,6 +188,9 @@ importers:
       '@aws-sdk/client-cloudwatch':
         specifier: 3.1183.0
         version: 3.1183.0
+      '@aws-sdk/client-elastic-load-balancing-v2':
+        specifier: 3.1184.0
+        version: 3.1184.0
       '@aws-sdk/credential-providers':
         specifier: 3.1198.0
         version: 3.1198.0
@@ -385,6 +388,9 @@ importers:
       '@aws-sdk/client-cloudwatch':
         specifier: 3.1183.0
         version: 3.1183.0
+      '@aws-sdk/client-elastic-load-balancing-v2':
+        specifier: 3.1184.0
+        version: 3.1184.0
       '@aws-sdk/credential-providers':
         specifier: 3.1198.0
         version: 3.1198.0
@@ -409,6 +415,9 @@ importers:
       http-proxy-agent:
         specifier: 7.0.2
         version: 7.0.2(supports-color@7.2.0)
+      nodemailer:
+        specifier: 11.4.1
+        version: 11.4.1
       p-limit:
         specifier: 7.3.3
         version: 7.3.3
@@ -489,6 +498,10 @@ packages:
 
   '@aws-sdk/client-cloudwatch@3.1183.0':
     resolution: {integrity: sha512-lvpsCMe4YA7V1FEeRlFndM4ZKtuUUGotQ+DGXgHj/bxxYjTq7h/B+M/eOM2f3iImf7pkAhRFJ9qhlqrNn+ilAg==}
+    engines: {node: '>=20.0.0'}
+
+  '@aws-sdk/client-elastic-load-balancing-v2@3.1184.0':
+    resolution: {integrity: sha512-+F0gl9g0oweVJJTU4tiiJlZfEM/U3uPEdWkfa6HHeJdFKCGrWjwc+F8G2YnuL2yIVW6P8a0RFMwz0Ffr+fChNg==}
     engines: {node: '>=20.0.0'}
 
   '@aws-sdk/core@3.982.3':
@@ -2392,6 +2405,17 @@ snapshots:
       '@smithy/core': 3.44.0
       '@smithy/fetch-http-handler': 5.8.1
       '@smithy/middleware-compression': 4.6.2
+      '@smithy/node-http-handler': 4.14.2
+      '@smithy/types': 4.22.0
+      tslib: 2.9.1
+
+  '@aws-sdk/client-elastic-load-balancing-v2@3.1184.0':
+    dependencies:
+      '@aws-sdk/core': 3.982.3
+      '@aws-sdk/credential-provider-node': 3.973.3
+      '@aws-sdk/types': 3.975.3
+      '@smithy/core': 3.44.0
+      '@smithy/fetch-http-handler': 5.8.1
       '@smithy/node-http-handler': 4.14.2
       '@smithy/types': 4.22.0
       tslib: 2.9.1

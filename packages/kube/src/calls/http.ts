@@ -73,7 +73,9 @@ async function send(
   return new Promise((resolve, reject) => {
     // No pooling: requests are far apart, and a connection that the server has closed meanwhile would be an Error.
     const connection = { signal, agent, rejectUnauthorized: !insecure };
-    const options = { ...connection, method, headers: { ...USER_AGENT, ...headers } };
+    // Node gives the body of a GET or a DELETE no length, and a server then reads none.
+    const length = body ? { "content-length": `${Buffer.byteLength(body)}` } : {};
+    const options = { ...connection, method, headers: { ...USER_AGENT, ...headers, ...length } };
     (url.protocol === "https:" ? httpsRequest : httpRequest)(url, options, resolve).on("error", reject).end(body);
   });
 }

@@ -1,0 +1,30 @@
+import { isRecord, parseJson } from "@rollstate/core/internal";
+import { jsonOf, type Piece } from "../../template/index.ts";
+import type { Format } from "./format.ts";
+import { escaped } from "./markup.ts";
+
+/** The parser's own message would quote the text, which may hold a secret. */
+function checked(json: string, shape: string, hasShape: (value: unknown) => boolean): string {
+  const value = json.trim() === "" ? null : parseJson(json);
+  if (value === null) return "";
+  if (value === undefined) throw new Error("the result is not JSON");
+  if (!hasShape(value)) throw new Error(`the result is not a JSON ${shape}`);
+  return json;
+}
+
+/** For a whole body. It is not checked, as many servers forgive a trailing comma and templates rely on that. */
+export const jsonBody: Format = jsonOf;
+
+export const jsonObject: Format = (pieces) => checked(jsonOf(pieces), "object", isRecord);
+
+export const jsonList: Format = (pieces) =>
+  checked(jsonOf(pieces), "list of objects", (value) => Array.isArray(value) && value.every(isRecord));
+
+/** `toJson` writes `<` as `\u003c`, which Slack would read as markup all the same. */
+function withBareBrackets(piece: Piece): Piece {
+  const bare = (found: string): string => (found === "\\\\" ? found : JSON.parse(`"${found}"`));
+  return piece.isEncoded ? { ...piece, text: piece.text.replace(/\\(\\|u003[ce])/gi, bare) } : piece;
+}
+
+/** An `&` stays, as the field may be a URL. */
+export const slackList: Format = (pieces) => jsonList(escaped(pieces.map(withBareBrackets), /[<>]/g));

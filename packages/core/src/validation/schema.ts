@@ -1,8 +1,9 @@
-import * as z from "zod/mini";
+import type * as z from "zod/mini";
 import en from "zod/v4/locales/en.js";
 import { edited } from "../actions/edit.ts";
 import type { Problem } from "../resources/problem.ts";
 import { isRecord } from "../support/json.ts";
+import { acceptorOf } from "./accepts.ts";
 import type { Path } from "./findings.ts";
 
 /** What is left of a value once every part that the schema refused is taken out. */
@@ -76,12 +77,12 @@ export function schemaProblems(schema: z.ZodMiniType, value: unknown, root: Path
   return [...byField.values()];
 }
 
-/** `schemaProblems` for a schema that every pass asks. It is compiled when first used, as most values are sound. */
+/** `schemaProblems` for a schema that every pass asks. */
 export function checkerOf(schema: z.ZodMiniType): (value: unknown, root?: Path) => Problem[] {
-  let compiled: z.ZodMiniType | undefined;
+  let accepts: ReturnType<typeof acceptorOf> | undefined;
   return (value, root = []) => {
-    compiled ??= z.compile(schema);
-    return z.validate(compiled, value) ? [] : schemaProblems(schema, value, root);
+    accepts ??= acceptorOf(schema);
+    return accepts(value) ? [] : schemaProblems(schema, value, root);
   };
 }
 

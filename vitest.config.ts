@@ -24,6 +24,8 @@ export default defineConfig({
       },
     ],
     maxWorkers: "100%",
+    // Spares a second run the transforms.
+    experimental: { fsModuleCache: true },
     testTimeout: 120_000,
   },
 });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { basic, blueGreen, explained, gated, PROMOTE, play, routed } from "./rig.ts";
+import { basic, blueGreen, cap, explained, gated, PROMOTE, play, routed } from "./rig.ts";
 
 const SHOP = { kind: "Rollout", name: "shop" };
 const ORPHAN = { delete: { ...SHOP, cascade: "orphan" } };
@@ -38,6 +38,13 @@ describe("a Rollout that is deleted and created again over its ReplicaSets", () 
     expect(after[2]).toMatchObject({ stable: "v2", phase: "Healthy", pods: after[1].pods });
     const later = writes.filter(({ atMs }) => atMs >= after[1].atMs);
     expect(later.map(({ action }) => action.type)).not.toContain("ScaleReplicaSet");
+  });
+
+  test("keeps a stable revision whose ReplicaSet was made again, while an older one still has pods", () => {
+    const manifests = basic({ steps: gated(25) });
+    const { name } = play(manifests, [v2]).last.replicaSet("v2").metadata;
+    const events = [cap("v2", 1), v2, { markStable: true }, { delete: { kind: "ReplicaSet", name } }, RECREATE];
+    expect(play(manifests, events).last).toMatchObject({ stable: "v2", pods: "v1:2 v2:3" });
   });
 
   test("takes the earliest revision in use for stable, if another controller made them", () => {

@@ -40,6 +40,9 @@ export interface Revisions {
   readonly identity: Identity;
 }
 
+/** As `rollstate/replaces`: the revision is stable, and which one was before it is not known. Empty says that none was. */
+export const UNKNOWN_PREDECESSOR = "unknown";
+
 export function annotationOf({ replicaSet }: Revision, key: string): string | undefined {
   return replicaSet?.metadata.annotations?.[key];
 }
@@ -162,6 +165,6 @@ export function wasReplaced({ replaced }: Revisions, revision: Revision): boolea
 /** Whether the revision was stable before the present one. Another controller's ReplicaSets tell only by number. */
 export function isFormerStable(all: Revisions, revision: Revision): boolean {
   if (revision === all.stable) return false;
-  const unrecorded = annotationOf(all.stable, ANNOTATIONS.replaces) === undefined;
+  const unrecorded = (annotationOf(all.stable, ANNOTATIONS.replaces) ?? UNKNOWN_PREDECESSOR) === UNKNOWN_PREDECESSOR;
   return (unrecorded && revision.number < all.stable.number) || wasReplaced(all, revision);
 }

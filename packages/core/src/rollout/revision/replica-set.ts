@@ -10,7 +10,7 @@ import { nextRecord } from "../../routers/index.ts";
 import { formatTime } from "../../support/time.ts";
 import { unfinishedHandovers } from "../classify/handover.ts";
 import type { Role } from "../explanation.ts";
-import { annotationOf, hashAndRevision, type Revision } from "../observe/revisions.ts";
+import { annotationOf, hashAndRevision, type Revision, UNKNOWN_PREDECESSOR } from "../observe/revisions.ts";
 import type { View } from "../observe/view.ts";
 import { avoidStable, hasEphemeralMetadata, recordedMetadata, setEphemeralMetadata } from "./injected.ts";
 
@@ -52,6 +52,11 @@ function standingAnnotations(view: View): [string, string][] {
   return wanted;
 }
 
+/** A stable that is created again beside others may have replaced one of them, and the record went with it. */
+function predecessorOfStable({ newest, status, revisions }: View): string {
+  return !newest.replicaSet && status.stableRS === newest.hash && revisions.length > 1 ? UNKNOWN_PREDECESSOR : "";
+}
+
 function describeNewest(draft: Draft<ReplicaSet>, view: View): void {
   const { rollout, newest, newestNumber, stable, settings } = view;
   draft.metadata.annotations ??= {};
@@ -63,10 +68,7 @@ function describeNewest(draft: Draft<ReplicaSet>, view: View): void {
     annotations[ANNOTATIONS.revision] = String(newestNumber);
     annotations[ANNOTATIONS.desiredReplicas] = String(settings.replicas);
     annotations[ANNOTATIONS.newestSince] = formatTime(view.nowMs);
-    // A stable that is created again beside others may have replaced one of them, and the record went with it.
-    const isRecreated =
-      !newest.replicaSet && view.rollout.status?.stableRS === newest.hash && view.revisions.length > 1;
-    if (stable === newest && !isRecreated) annotations[ANNOTATIONS.replaces] ??= "";
+    if (stable === newest) annotations[ANNOTATIONS.replaces] ??= predecessorOfStable(view);
     delete annotations[ANNOTATIONS.heldAt];
     delete annotations[ANNOTATIONS.scaleDownDeadline];
   }

@@ -19,7 +19,12 @@ const PHRASE = /^[\w .,:'-]{1,200}$/;
  * a user needs to know. So a short phrase is shown, if it shares no run of characters with any secret.
  */
 export function withReason(what: string, reason: unknown, secrecy: Secrecy): string {
-  const phrase = typeof reason === "string" ? reason.trim().split(": ", 2).join(": ") : "";
-  const isSafe = PHRASE.test(phrase) && secrecy.isHarmlessWord(phrase.replace(/\W/g, ""));
-  return isSafe ? `${what}: ${phrase}` : what;
+  const whole = typeof reason === "string" ? reason.trim().slice(0, 1000) : "";
+  const [phrase = ""] = whole
+    .split(": ", 2)
+    .join(": ")
+    .split(/[;\r\n]/);
+  // The cut may fall within a secret, so what follows it is searched too.
+  const searched = whole.replace(/\W/g, "").slice(0, phrase.replace(/\W/g, "").length + 8);
+  return PHRASE.test(phrase) && secrecy.isHarmlessWord(searched) ? `${what}: ${phrase}` : what;
 }

@@ -14,14 +14,19 @@ interface MailLimits {
 
 interface SmtpError {
   readonly code?: string;
+  readonly message?: string;
   readonly response?: string;
   readonly responseCode?: number;
 }
 
 /** In SMTP it is 4xx that asks for another try. */
-function failureOf({ code, response = "", responseCode }: SmtpError, secrecy: Secrecy): Error {
-  if (!responseCode) return new OwnError(`the connection to the mail server failed with ${code}`);
-  const reason = response.replace(/^[\d .-]+/, "").split("\n")[0];
+function failureOf({ code, message, response = "", responseCode }: SmtpError, secrecy: Secrecy): Error {
+  if (!responseCode) {
+    // The library gives every fault of TLS this one code.
+    const reason = code === "ESOCKET" ? message : undefined;
+    return new OwnError(withReason(`the connection to the mail server failed with ${code}`, reason, secrecy));
+  }
+  const reason = response.replace(/^[\d .-]+/, "");
   return new Refusal(withReason(`the mail server answered ${responseCode}`, reason, secrecy), responseCode < 500);
 }
 

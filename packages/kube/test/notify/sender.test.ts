@@ -92,7 +92,7 @@ describe("no failure shows a secret", () => {
   });
 
   test("that a template has printed", async () => {
-    const result = await answered("teams", { body: "no 4711" }, { secrets: ["4711"] });
+    const result = await answered("teams", { body: "no 47;11" }, { secrets: ["47;11"] });
     expect(result.message).toBe("the server did not take the message");
   });
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
+import { fromKubectl } from "./cluster/words.ts";
 import { EXIT } from "./exit.ts";
 import { createProgram } from "./program.ts";
 import { plain } from "./terminal/text.ts";
@@ -15,7 +16,8 @@ for (const stream of [process.stdout, process.stderr]) {
 
 // The exit code is set, and the process left to end, since `process.exit` would cut off output that a pipe has yet to take.
 try {
-  await createProgram().parseAsync();
+  const program = createProgram();
+  await program.parseAsync(fromKubectl(program, process.argv.slice(2)), { from: "user" });
 } catch (error) {
   const explained = error instanceof CommanderError;
   if (!explained) process.stderr.write(`error: ${plain(error instanceof Error ? error.message : String(error))}\n`);

@@ -2,6 +2,7 @@ import { Command } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
 import { registerCheck } from "./check/command.ts";
 import { registerClusterCommands } from "./cluster/commands.ts";
+import { registerCompletion } from "./cluster/completion/command.ts";
 import { registerSimulate } from "./simulate/command.ts";
 import { plainLines } from "./terminal/text.ts";
 
@@ -12,10 +13,12 @@ export function createProgram(): Command {
     .version(manifest.version)
     .exitOverride()
     .configureOutput({ outputError: (text, write) => write(plainLines(text)) })
+    .configureHelp({ subcommandTerm: (command) => command.name() })
     .showHelpAfterError("Add --help to see the usage.");
   registerSimulate(program);
   registerCheck(program);
   registerClusterCommands(program);
+  registerCompletion(program);
 
   return program;
 }

@@ -5,7 +5,7 @@ import { watch } from "@rollstate/kube/internal";
 import { EXIT } from "../exit.ts";
 import { paintFor } from "../terminal/style.ts";
 import { plain } from "../terminal/text.ts";
-import { type RolloutFlags, readRollout, withRollout } from "./rollout.ts";
+import { abortsAfter, type RolloutFlags, readRollout, withRollout } from "./rollout.ts";
 import { standingOf, toneOf } from "./standing.ts";
 
 const EXIT_UNFINISHED = 3;
@@ -15,8 +15,6 @@ const EXIT_BY_PHASE = new Map<string, number>([
 ]);
 /** How long after the timeout a read may still end. */
 const LAST_READ_MS = 3000;
-/** A longer timer would fire at once. */
-const TIMER_MS_MAX = 2 ** 31 - 1;
 
 export interface StatusFlags extends RolloutFlags {
   readonly watch?: boolean;
@@ -31,10 +29,6 @@ function timeoutMsOf(timeout = "0"): number | undefined {
   const ms = parseDuration(timeout) ?? -1;
   if (ms < 0) throw new Error(`--timeout "${timeout}" is not a duration such as 90s or 10m`);
   return ms || undefined;
-}
-
-function abortsAfter(ms: number | undefined): AbortSignal | undefined {
-  return ms === undefined ? undefined : AbortSignal.timeout(Math.min(Math.ceil(ms), TIMER_MS_MAX));
 }
 
 function showing(client: Client, signal: AbortSignal | undefined): Show {

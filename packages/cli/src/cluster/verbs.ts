@@ -1,5 +1,4 @@
 import {
-  type ApiRequest,
   type Command,
   commandRequests,
   createReconciler,
@@ -9,11 +8,25 @@ import {
   undoRequests,
   type Wait,
 } from "@rollstate/core";
-import { type HoldName, messageOf, namespaceOf, termsOf } from "@rollstate/core/internal";
-import { type Client, readSnapshot } from "@rollstate/kube";
+import {
+  formatTime,
+  type HoldName,
+  KINDS,
+  messageOf,
+  namespaceOf,
+  parseDuration,
+  termsOf,
+} from "@rollstate/core/internal";
+import { type Client, type ClientRequest, readSnapshot } from "@rollstate/kube";
 import { bodyOf } from "@rollstate/kube/internal";
 import { plain } from "../terminal/text.ts";
-import { type RolloutFlags, readRollout, withRollout } from "./rollout.ts";
+import { mergePatch, type RolloutFlags, readRollout, withEach, withRollout } from "./rollout.ts";
+
+export interface PromoteFlags extends RolloutFlags {
+  readonly full?: boolean;
+  readonly skipCurrentStep?: boolean;
+  readonly skipAllSteps?: boolean;
+}
 
 const DONE: Readonly<Record<Command, string>> = {
   promote: "promoted",
@@ -23,7 +36,7 @@ const DONE: Readonly<Record<Command, string>> = {
   pause: "paused",
 };
 
-async function sendAll(client: Client, name: string, requests: readonly ApiRequest[], done: string): Promise<void> {
+async function sendAll(client: Client, name: string, requests: readonly ClientRequest[], done: string): Promise<void> {
   for (const request of requests) bodyOf(await client.send(request));
   process.stdout.write(`rollout ${plain(name)} ${requests.length > 0 ? done : "needs no change"}\n`);
 }
@@ -46,7 +59,7 @@ async function refuseToSkipUnseen(client: Client, rollout: Rollout): Promise<voi
 }
 
 /** Someone who is told "rolled back" in an incident must not walk away from an update that waits for Monday. */
-async function warnIfHeld(client: Client, before: Rollout): Promise<void> {
+export async function warnIfHeld(client: Client, before: Rollout): Promise<void> {
   if (!canBeHeld(before)) return;
   // The command has worked, also for someone who may not read what it takes to tell.
   const warning = await readRollout(client, namespaceOf(before), before.metadata.name)
@@ -56,11 +69,41 @@ async function warnIfHeld(client: Client, before: Rollout): Promise<void> {
   if (warning) process.stderr.write(`warning: ${plain(warning)}\n`);
 }
 
-export function give(command: Command, name: string, flags: RolloutFlags): Promise<void> {
-  return withRollout(name, flags, async (client, rollout) => {
+export function give(command: Command, names: readonly string[], flags: RolloutFlags): Promise<void> {
+  return withEach<Rollout>(KINDS.rollout, names, flags, async (client, rollout) => {
     if (command === "promote") await refuseToSkipUnseen(client, rollout);
-    await sendAll(client, name, commandRequests(command, rollout), DONE[command]);
+    await sendAll(client, rollout.metadata.name, commandRequests(command, rollout), DONE[command]);
     if (command !== "abort" && command !== "pause") await warnIfHeld(client, rollout);
+  });
+}
+
+/** The plugin's deprecated flags move the index alone. The pause goes with its step, and does not end the next one. */
+function skipping(rollout: Rollout, count: number): ClientRequest {
+  const stepCount = rollout.spec.strategy?.canary?.steps?.length ?? 0;
+  if (stepCount === 0) throw new Error(`the Rollout "${rollout.metadata.name}" has no steps to skip`);
+  const currentStepIndex = Math.min((rollout.status?.currentStepIndex ?? 0) + count, stepCount);
+  return mergePatch(
+    rollout,
+    { status: { currentStepIndex, pauseConditions: null, controllerPause: false } },
+    "/status",
+  );
+}
+
+export function promote(name: string, flags: PromoteFlags): Promise<void> {
+  if (!flags.skipCurrentStep && !flags.skipAllSteps)
+    return give(flags.full ? "promote-full" : "promote", [name], flags);
+  return withRollout(name, flags, async (client, rollout) => {
+    await sendAll(client, name, [skipping(rollout, flags.skipAllSteps ? Infinity : 1)], DONE.promote);
+    await warnIfHeld(client, rollout);
+  });
+}
+
+export function restart(name: string, delay: string, flags: RolloutFlags): Promise<void> {
+  const delayMs = parseDuration(delay) ?? -1;
+  if (delayMs < 0) throw new Error(`--in "${delay}" is not a duration such as 90s or 10m`);
+  return withRollout(name, flags, (client, rollout) => {
+    const request = mergePatch(rollout, { spec: { restartAt: formatTime(Date.now() + delayMs) } });
+    return sendAll(client, name, [request], `restarts in ${delay}`);
   });
 }
 

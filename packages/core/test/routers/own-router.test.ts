@@ -55,6 +55,34 @@ test("is given the weights, and the routes in force in their order of precedence
   expect(promoted).toEqual({ weight: "0", routes: "[]" });
 });
 
+test("can do ping-pong, if it says so", () => {
+  const [, ...services] = manifestsWith();
+  const pingPong = { pingService: "cart-live", pongService: "cart-next" };
+  const canary = { pingPong, stableService: undefined, canaryService: undefined, steps: [{ setWeight: 25 }] };
+  const manifests = [rolloutWith({ plugins: { [router.name]: { map: { name: "routing" } } } }, canary), ...services];
+  // Here the weights belong to the two Services, which change sides at each promotion.
+  const able = {
+    ...router,
+    supports: { pingPong: true },
+    setManagedRoutes: undefined,
+    read(context) {
+      const data = find(context.snapshot, refOf(context))?.data ?? { [context.stableService]: 100 };
+      const [stable, canary] = [context.stableService, context.canaryService].map((name) => Number(data[name] ?? 0));
+      return { splits: [{ stable, canary, arms: [] }] };
+    },
+    setWeights: (context, { stable, canary }) =>
+      write(context, { [context.stableService]: `${stable}`, [context.canaryService]: `${canary}` }),
+  };
+  const run = simulate({ manifests, events: [{ deploy: "cart:2" }, { deploy: "cart:3" }] }, { routers: [able] });
+  assertNoViolation(run);
+  expect(run.checkpoints.slice(1).map((checkpoint) => ofKind(checkpoint, "ConfigMap").data)).toEqual([
+    { "cart-live": "0", "cart-next": "100" },
+    { "cart-live": "100", "cart-next": "0" },
+  ]);
+  const [refused] = simulate({ manifests, events: [] }, { routers: [router] }).checkpoints;
+  expect(ofKind(refused, "Rollout").status.message).toContain("pingPong: acme/map cannot do this");
+});
+
 test("is asked nothing more about a config that it has refused", () => {
   const [checkpoint] = simulate({ manifests: manifestsWith({}), events: [] }, { routers: [router] }).checkpoints;
   expect(ofKind(checkpoint, "Rollout").status.message).toMatch(/invalid: [\w./]+: name the ConfigMap$/);

@@ -35,7 +35,8 @@ export function wasStored(action: WriteAction, answer: KubeObject): boolean {
   if (action.type === "UpdateStatus") {
     // An older CRD of Argo's prunes only fields that nothing depends on. A host's may prune anything.
     const { field, status } = action;
-    return !field || holds(valueAt(answer, `/status/${field}`), valueAt(status, `/${field}`));
+    const needed = field && { ...(valueAt(status, `/${field}`) as object), duration: undefined };
+    return !field || holds(valueAt(answer, `/status/${field}`), needed);
   }
   if ("verb" in action && action.verb === "create") {
     const { metadata, spec } = action.object as KubeObject & { spec?: unknown };

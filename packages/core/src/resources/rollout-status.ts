@@ -78,6 +78,20 @@ export type RolloutStatus = {
   restartedAt?: string;
   canary?: CanaryStatus;
   blueGreen?: BlueGreenStatus;
+  duration?: DurationStatus;
+  [field: string]: unknown;
+};
+
+/** How long the latest update has taken. Nothing is decided by it, and Argo's CRDs up to v1.10 do not keep it. */
+export type DurationStatus = {
+  rolloutStartedAt?: string;
+  /** Set while the update waits for a person. */
+  manualPauseStartedAt?: string;
+  /** Of the waits that have ended. */
+  totalManualPauseDurationSeconds?: number;
+  finishedAt?: string;
+  /** Set as soon as it is known, which can be before `finishedAt`. */
+  completionStatus?: OrOther<"Promoted" | "FastPromoted" | "Aborted" | "RolledBack" | "FastRolledBack">;
   [field: string]: unknown;
 };
 
@@ -179,6 +193,15 @@ export const rolloutStatus = schemaFor<RolloutStatus>()(
     abortedAt: z.optional(z.string()),
     promoteFull: z.optional(z.boolean()),
     restartedAt: z.optional(z.string()),
+    duration: z.optional(
+      z.looseObject({
+        rolloutStartedAt: z.optional(z.string()),
+        manualPauseStartedAt: z.optional(z.string()),
+        totalManualPauseDurationSeconds: z.optional(z.int()),
+        finishedAt: z.optional(z.string()),
+        completionStatus: z.optional(z.string()),
+      }),
+    ),
     canary: z.optional(
       z.looseObject({
         currentStepAnalysisRunStatus: z.optional(runStatus),

@@ -22,6 +22,7 @@ describe("status", () => {
       availableReplicas: 4,
       HPAReplicas: 4,
       selector: "app=shop",
+      duration: { rolloutStartedAt: expect.any(String), finishedAt: expect.any(String), completionStatus: "Promoted" },
       blueGreen: {},
       canary: {
         weights: {

@@ -13,6 +13,7 @@ import { selectedHash, steeredRoutes } from "../observe/traffic.ts";
 import type { View } from "../observe/view.ts";
 import { CHECK_CONDITIONS } from "../target-groups/questions.ts";
 import { conditionsOf } from "./conditions.ts";
+import { durationOf } from "./duration.ts";
 import { pauseMessage, type StatusPhase, statusPhaseOf } from "./status-phase.ts";
 
 type CanaryStatus = NonNullable<RolloutStatus["canary"]>;
@@ -101,6 +102,7 @@ export function nextStatus(
     canary: canaryStatus(view, phase),
     blueGreen: blueGreenStatus(view, phase),
     conditions: conditionsOf(view, classification, counts, pauseMessage(view, phase) !== undefined),
+    duration: durationOf(view, phase),
     currentStepIndex: undefined,
     phase: undefined,
     message: undefined,
@@ -132,6 +134,7 @@ export function onlyDescribes(recorded: RolloutStatus, next: RolloutStatus): boo
     ...next,
     ...counts,
     ...report,
+    duration: recorded.duration,
     canary: { ...next.canary, weights: recorded.canary?.weights },
   });
 }

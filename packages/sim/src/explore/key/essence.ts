@@ -42,6 +42,7 @@ function rolloutStatus(status: Fields, { pauseAges }: Detail): Fields {
   const pauses = items(status, "pauseConditions").map((pause) => (pauseAges ? pause : blanked(pause, "startTime")));
   return {
     ...blanked(status, "abortedAt", "observedGeneration"),
+    duration: undefined,
     conditions: conditionsOf(status, ticks),
     pauseConditions: status.pauseConditions && pauses,
   };

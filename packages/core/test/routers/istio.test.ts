@@ -48,6 +48,13 @@ test.each([
   expect(rigFor(selection, spec).problems()).toContain(text);
 });
 
+test("passes over the list for a protocol that the VirtualService does not route at all", () => {
+  const rig = rigFor({ routes: ["main"], tcpRoutes: [{ port: 1 }] }, { tls: [{ route: byHost() }] });
+  expect(rig.problems()).toBe("");
+  rig.weigh(20);
+  expect(weightsIn(rig, "tls")).toEqual([[80, 20]]);
+});
+
 test("refuses a header step where there is no HTTP route", () => {
   const rig = rigFor({}, { tcp: [{ route: byHost() }] });
   rig.change("Rollout", "cart", ({ spec }) =>
@@ -143,6 +150,25 @@ test("after every single write, each subset that is routed to exists", () => {
     expect(rig.read().splits).toEqual([weights(0, arms)]);
   }
   expect(subsets()).toEqual(["live", "next", "archive"]);
+});
+
+test.each([
+  ["its own Service, as in Argo", [80], false, to("arm", 10)],
+  ["its subset, if the pods have several ports", [80, 9090], false, to("cart", 10, { subset: "arm" })],
+  ["its subset, if the rule has a policy", [80], true, to("cart", 10, { subset: "arm" })],
+])("with a DestinationRule, an arm is reached through %s", (_, ports, hasPolicy, destination) => {
+  const rig = SETUPS["istio by subset"]();
+  const containers = [{ name: "app", ports: ports.map((containerPort) => ({ containerPort })) }];
+  rig.change("Rollout", "cart", ({ spec }) => Object.assign(spec, { template: { spec: { containers } } }));
+  rig.change("DestinationRule", "cart", ({ spec }) => {
+    if (!hasPolicy) delete spec.trafficPolicy;
+  });
+  rig.weigh(0, [arm]);
+  expect(routesIn(rig)[0].route[2]).toEqual(destination);
+  expect(rig.get("DestinationRule").spec.subsets.at(-1)).toEqual({ name: "arm", labels: { [HASH]: "h1" } });
+  expect(rig.read().splits).toEqual([weights(0, [arm])]);
+  rig.settle(() => rig.edits("setWeights", weights(0)));
+  expect([routesIn(rig)[0].route.length, rig.get("DestinationRule").spec.subsets.length]).toEqual([2, 3]);
 });
 
 test("an arm whose labels leave the host's selector is reached through its own Service", () => {

@@ -2,7 +2,7 @@ import { namespaceOf } from "../../resources/kinds.ts";
 import type { KubeObject } from "../../resources/kubernetes.ts";
 import type { Problem } from "../../resources/problem.ts";
 import type { ArmWeight } from "../router.ts";
-import { armPort } from "../shared/arm-port.ts";
+import { armPort, containerPortsOf } from "../shared/arm-port.ts";
 import { armsOn, ourClaim, routesOn } from "../shared/claim.ts";
 import { at, itemsAt, type Json, listAt, type Path, recordAt, textAt } from "../shared/fields.ts";
 import { describe } from "../shared/problems.ts";
@@ -24,9 +24,14 @@ export function isSubsetArm(context: Context, arm: ArmWeight): boolean {
   return context.config.destinationRule !== undefined && arm.hash !== undefined && !armsRelabel(context);
 }
 
+/** An arm's own Service is outside the rule's traffic policy, and of several ports nothing tells which is the host's. */
+function needsHost(context: Context): boolean {
+  return at(ruleOf(context), "spec", "trafficPolicy") !== undefined || containerPortsOf(context).length !== 1;
+}
+
 function armLike(context: Context, stable: Json, arm: ArmWeight): Json {
   const destination = recordAt(stable, "destination");
-  if (isSubsetArm(context, arm)) return { destination: { ...destination, subset: arm.service } };
+  if (isSubsetArm(context, arm) && needsHost(context)) return { destination: { ...destination, subset: arm.service } };
   // Stable's domain is kept, as a short name would be looked up in the VirtualService's namespace.
   const host = textAt(destination, "host").replace(/^[^.]*/, () => arm.service);
   const port = at(destination, "port", "number");
@@ -120,6 +125,8 @@ function select(
   const report = (where: Path, text: string): void =>
     void problems.push({ path: where, message: `${describe(object)} ${text}` });
   return PROTOCOLS.flatMap(({ protocol, field }) => {
+    // As in Argo, a list for a protocol that the object does not route is passed over: no traffic escapes by it.
+    if (itemsAt(object, "spec", protocol).length === 0 && allRoutesOf(object).length > 0) return [];
     const wanted = value[field] ?? [];
     if (wanted.length === 0) {
       const all = splitsOf(object, protocol, (route) => protocol !== "http" || !isManaged(route));

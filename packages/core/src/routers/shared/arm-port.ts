@@ -8,14 +8,18 @@ function portsOf(context: RouterContext, service: string): readonly Json[] {
   return itemsAt(find(context.snapshot, servedRef(context, KINDS.service, service)), "spec", "ports");
 }
 
+export function containerPortsOf({ rollout }: RouterContext): Json[] {
+  return itemsAt(rollout, "spec", "template", "spec", "containers")
+    .flatMap((container) => itemsAt(container, "ports"))
+    .map(({ name, containerPort }) => ({ name, port: containerPort }));
+}
+
 /**
  * The port of an arm's Service that does what `stablePort` does on the stable Service. They often differ, because an
  * Experiment's Service exposes the container ports as they are.
  */
 export function armPort(context: RouterContext, armService: string, stablePort: unknown): unknown {
-  const containerPorts = itemsAt(context.rollout, "spec", "template", "spec", "containers")
-    .flatMap((container) => itemsAt(container, "ports"))
-    .map(({ name, containerPort }): Json => ({ name, port: containerPort }));
+  const containerPorts = containerPortsOf(context);
   const exposed = portsOf(context, armService);
   const offered = exposed.length > 0 ? exposed : containerPorts;
   const stable = portsOf(context, context.stableService).find(({ port }) => port === stablePort);

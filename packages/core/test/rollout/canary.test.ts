@@ -139,11 +139,41 @@ describe("with a router", () => {
   test("an abort moves traffic only as far as stable's ready pods cover it, and says so", () => {
     const manifests = routed({ dynamicStableScale: true, steps: gated(80) }, { replicas: 10 });
     const { last } = play(manifests, [{ deploy: "v2" }, [cap("v1", 5), { abort: true }]]);
-    expect(last.traffic).toBe("v1:59 v2:41");
+    expect(last.traffic).toBe("v1:50 v2:50");
     expect(explained(last)).toMatchObject({
       state: "aborting",
       waitingFor: expect.arrayContaining([expect.objectContaining({ on: "pods" })]),
     });
+  });
+
+  test.each([
+    ["an abort", { abort: true }],
+    ["going back to stable's template", { deploy: "v1" }],
+  ])("under dynamicStableScale, %s gives stable no more than its ready pods' share", (_, back) => {
+    const manifests = routed({ dynamicStableScale: true, steps: gated(25) });
+    const { after } = play(manifests, [{ deploy: "v2" }, [cap("v1", 3), back], cap("v1", null)]);
+    expect(after.slice(1)).toMatchObject([
+      { pods: "v1:4 v2:1", traffic: "v1:75 v2:25" },
+      { pods: "v1:4", traffic: "v1:100" },
+    ]);
+  });
+
+  test("a share that is no whole weight still frees one of the canary's pods for each of stable's", () => {
+    const manifests = routed({ dynamicStableScale: true, steps: gated(90) }, { replicas: 3 });
+    const { last } = play(manifests, [{ deploy: "v2" }, [cap("v1", 1), { abort: true }]]);
+    expect(last).toMatchObject({ pods: "v1:3 v2:2", traffic: "v1:34 v2:66" });
+  });
+
+  test("a person's abort is reported Degraded once the traffic is back and the delay has begun", () => {
+    const { writes } = play(routed({ steps: gated(50) }), [{ deploy: "v2" }, { abort: true }]);
+    const told = writes.map(({ action }) => action.status?.phase ?? action.type);
+    expect(told.slice(told.lastIndexOf("Paused") + 1)).toEqual([
+      "Progressing",
+      "SwitchService",
+      "SetTrafficWeights",
+      "SetScaleDownDeadline",
+      "Degraded",
+    ]);
   });
 
   test("an abort delay of 0 keeps the aborted pods, with no traffic, until a retry", () => {

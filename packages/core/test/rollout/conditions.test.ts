@@ -48,6 +48,16 @@ describe("the Progressing condition", () => {
     expect(reasonsOf(story, story.after.at(-2))[0]).toBe(reason);
   });
 
+  test("stays complete through a pause with no update, and tells of one that the pause holds", () => {
+    const { after } = play(basic({}), [{ pause: true }, { pause: false }, { pause: true }, { deploy: "v2" }]);
+    expect(after.map((sight) => `${sight.phase} ${brief(sight.condition("Progressing"))}`)).toEqual([
+      "Paused True NewReplicaSetAvailable",
+      "Healthy True NewReplicaSetAvailable",
+      "Paused True NewReplicaSetAvailable",
+      "Paused Unknown RolloutPaused",
+    ]);
+  });
+
   test("says that an analysis is waited for, however long it takes", () => {
     const manifests = [slowly, ...basic({ steps: [{ analysis: ANALYSIS }] }, { progressDeadlineSeconds: 20 })];
     const { last } = play(manifests, [{ deploy: "v2" }, { wait: "1m" }]);

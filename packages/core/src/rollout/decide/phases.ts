@@ -40,7 +40,7 @@ function blueGreenTarget(view: View, { active, held }: Phase & { active: Revisio
 /**
  * An abort asks for all the pods and all the traffic on stable at once, also under `dynamicStableScale`. What makes
  * that gradual is `sequence/safety.ts`: with 10 replicas at weight 80, stable has 2 pods and is grown to 10. When 5 are
- * ready it may take weight 59, the most that needs no sixth pod, and the rejected revision may shrink from 8 pods to 5.
+ * ready it takes their share, weight 50, and the rejected revision may shrink from 8 pods to 5.
  */
 function abortTarget({ newest, stable, settings }: View): PhaseTarget {
   // A preview Service has no users, and lets people look at what failed. A canary Service may have, so it goes back.

@@ -49,7 +49,9 @@ function progressing(view: View, classification: Classification, paused: boolean
     const status = reason === "RolloutResumed" || reason === "RolloutRetry" ? "Unknown" : "True";
     return { ...condition(status, reason, `${subject} is progressing.`), refresh: true };
   }
-  if (paused || phase.frozenBy) return condition("Unknown", "RolloutPaused", "Rollout is paused");
+  // A pause holds nothing up in a Rollout that is complete.
+  const staysComplete = isPromoted(phase) && recorded(view, "Progressing")?.reason === "NewReplicaSetAvailable";
+  if ((paused || phase.frozenBy) && !staysComplete) return condition("Unknown", "RolloutPaused", "Rollout is paused");
   if (isPromoted(phase)) return condition("True", "NewReplicaSetAvailable", `${subject} has successfully progressed.`);
   // A reason of its own shows that the clock stood still, even if a person's promote is what moves the step on.
   return condition("True", "RolloutWaiting", `${subject} is waiting for an analysis or experiment.`);

@@ -1,4 +1,4 @@
-import type { RolloutStatus } from "../../resources/rollout.ts";
+import type { RolloutPhase, RolloutStatus } from "../../resources/rollout.ts";
 import { parseTime } from "../../support/time.ts";
 import { pluginPause } from "../classify/gate.ts";
 import { isPromoted, type Phase } from "../classify/phase.ts";
@@ -71,4 +71,13 @@ export function statusPhaseOf(view: View, phase: Phase, status: RolloutStatus): 
     ...obstaclesOf(view).map(({ message }) => message),
   ];
   return { phase: headline, message: [...new Set(parts)].filter(Boolean).join("; ") };
+}
+
+/**
+ * The phase to write. Scripts abort, wait for Degraded and then count on the traffic being back. So the write that
+ * takes up a person's abort says Progressing, and Degraded follows once the writes that can be made now have been.
+ */
+export function writtenPhase({ status, traffic }: View, { state }: Phase, actual: RolloutPhase): RolloutPhase {
+  const isTakenUp = state === "aborting" && status.abort && !status.abortedAt && status.phase !== "Degraded";
+  return isTakenUp && traffic.routes.length > 0 ? "Progressing" : actual;
 }

@@ -14,7 +14,7 @@ import type { View } from "../observe/view.ts";
 import { CHECK_CONDITIONS } from "../target-groups/questions.ts";
 import { conditionsOf } from "./conditions.ts";
 import { durationOf } from "./duration.ts";
-import { pauseMessage, type StatusPhase, statusPhaseOf } from "./status-phase.ts";
+import { pauseMessage, type StatusPhase, statusPhaseOf, writtenPhase } from "./status-phase.ts";
 
 type CanaryStatus = NonNullable<RolloutStatus["canary"]>;
 
@@ -111,7 +111,7 @@ export function nextStatus(
   // Unlike the other numbers, the index is written even when it is zero.
   if (settings.steps.length > 0) status.currentStepIndex = attempt.stepIndex;
   const statusPhase = statusPhaseOf(view, phase, status);
-  status.phase = statusPhase.phase;
+  status.phase = writtenPhase(view, phase, statusPhase.phase);
   if (statusPhase.message) status.message = clip(statusPhase.message);
   return { status, statusPhase };
 }

@@ -16,7 +16,7 @@ import {
 import { unverifiedWait } from "../observe/verified.ts";
 import { weightsOf } from "../observe/weights.ts";
 import type { Plan } from "./plan.ts";
-import { mayShiftTo, readyPlusTolerated } from "./safety.ts";
+import { mayShiftTo, readyPlusTolerated, toleratedOf } from "./safety.ts";
 
 interface Intent {
   readonly type: "SwitchSubsets" | "SetTrafficWeights" | "SetManagedRoutes";
@@ -77,9 +77,12 @@ function weightsTowards(plan: Plan, route: WeightedRoute, wanted: number): numbe
   if (live === wanted) return [wanted];
   const { replicas, totalWeight } = plan.desired.limits;
   const carriedBy = (side: Side): number[] => {
-    const pods = readyPlusTolerated(plan, selectedHash(plan.traffic, route[side]));
-    // 1 pod of 4 carries 25 as its own share, and up to 49 before a second is needed.
-    return [Math.floor((pods * totalWeight) / replicas), Math.ceil(((pods + 1) * totalWeight) / replicas) - 1];
+    const hash = selectedHash(plan.traffic, route[side]);
+    const pods = readyPlusTolerated(plan, hash);
+    const share = (pods * totalWeight) / replicas;
+    // 1 pod of 4 carries 25 as its own share. Where missing pods are borne, it takes up to 49 before a second is needed.
+    const mayStretch = plan.revisions.some((one) => one.hash === hash && toleratedOf(plan, one) > 0);
+    return [Math.floor(share), mayStretch ? Math.ceil(((pods + 1) * totalWeight) / replicas) - 1 : Math.ceil(share)];
   };
   const between = [...carriedBy("stable").map((weight) => totalWeight - weight), ...carriedBy("canary")]
     .filter((weight) => (weight - live) * (wanted - weight) > 0)

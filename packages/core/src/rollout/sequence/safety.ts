@@ -29,14 +29,19 @@ function sizeTotal(plan: Plan): number {
   return plan.revisions.reduce((total, revision) => total + sizeOf(plan, revision), 0);
 }
 
+/** How many of a revision's pods may be missing when traffic moves to it. */
+export function toleratedOf(plan: Plan, revision: Revision): number {
+  const { maxMissing, maxMissingOnReturn } = plan.targetOf(revision);
+  return Math.max(maxMissing, maxMissingOnReturn);
+}
+
 /** The pods that traffic to a hash may count on: none if none is ready, else those and the ones that may be missing. */
 export function readyPlusTolerated(plan: Plan, hash: string | undefined, count: Count = "ready"): number {
   if (hash === undefined) return readyTotal(plan, count);
   const revision = plan.revisions.find((candidate) => candidate.hash === hash);
   const ready = revision ? readyOf(plan, revision, count) : 0;
   if (!revision || ready === 0) return 0;
-  const { maxMissing, maxMissingOnReturn } = plan.targetOf(revision);
-  return ready + Math.max(maxMissing, maxMissingOnReturn);
+  return ready + toleratedOf(plan, revision);
 }
 
 /** Whether, on one route, more weight would reach no ready pod, or the traffic would lack more of the pods it needs. */

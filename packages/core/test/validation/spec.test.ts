@@ -103,7 +103,7 @@ test.each(
     [borrowed({ kind: "StatefulSet" }), "workloadRef.kind: write Deployment, ReplicaSet or PodTemplate"],
     [borrowed({ apiVersion: "v1" }), "workloadRef.apiVersion: write apps/v1"],
     [borrowed({ scaleDown: "always" }), 'workloadRef.scaleDown: write one of "never", "onsuccess", "progressively"'],
-    [borrowed({}, pods), "template: workloadRef supplies the pod template"],
+    [borrowed({}, pods), "template: template must be empty for workload reference rollout"],
     [{ ...borrowed({}), workloadRef: "cart" }, "workloadRef: write a mapping"],
     [blueGreen({ activeService: undefined }), "strategy.blueGreen.activeService: required"],
     [blueGreen({ previewService: "live" }), "strategy.blueGreen.previewService: name a Service other than"],

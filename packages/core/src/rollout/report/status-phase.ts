@@ -79,5 +79,5 @@ export function statusPhaseOf(view: View, phase: Phase, status: RolloutStatus): 
  */
 export function writtenPhase({ status, traffic }: View, { state }: Phase, actual: RolloutPhase): RolloutPhase {
   const isTakenUp = state === "aborting" && status.abort && !status.abortedAt && status.phase !== "Degraded";
-  return isTakenUp && traffic.routes.length > 0 ? "Progressing" : actual;
+  return isTakenUp && traffic.selectors.length > 0 ? "Progressing" : actual;
 }

@@ -14,7 +14,7 @@ export interface Row {
 const BOOKKEEPING = new Set(["UpdateMetadata", "UpdateReplicaSet", "SetDefaultReplicas"]);
 
 function standing({ phase, step, aborted }: View): string {
-  return `${phase} ${step} ${aborted}`;
+  return `${aborted ? "Aborted" : phase} ${step}`;
 }
 
 /** Bookkeeping, status writes that bring no news, and Events, which repeat the writes, are left out. */

@@ -153,6 +153,7 @@ export class Loop {
     if (seen.kind === "unreadable") throw new Error(seen.message);
     if (seen.kind === "partial") return readWhole(client, this.subjects.cache, seen.stubs, signal).then(() => "stale");
     let actions = seen.decided;
+    const before = managed.seen(subject.object);
     // Another controller may have claimed this for a Rollout that our watch has yet to show.
     if (!hasOwnPasses(subject.object, managed) && actions.some(isWrite)) {
       const { object } = subject;
@@ -166,7 +167,10 @@ export class Loop {
     const outcomes = await executeActions(client, dryRun ? actions.filter(isTimer) : actions, {
       signal,
       mayProceed: () => this.mayWrite(subject),
-      onResult: (result) => this.written(subject, result, events),
+      onResult: (result) => {
+        this.options.metrics?.wrote(before, result);
+        return this.written(subject, result, events);
+      },
       onUnanswered: ({ type }, error) => log.warn({ subject: subject.key, action: type }, messageOf(error)),
       onMeasure: (action) => this.measure(subject, action),
       onCall: (action) => this.call(subject, action),

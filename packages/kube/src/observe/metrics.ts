@@ -1,9 +1,11 @@
-import type { ActionEvent, Failure, Kind, KubeObject } from "@rollstate/core";
+import type { ActionEvent, Failure, Kind, KubeObject, Rollout, RolloutStatus } from "@rollstate/core";
 import { isKind, KINDS, namespaceOf } from "@rollstate/core/internal";
 import { Counter, collectDefaultMetrics, Gauge, Registry } from "prom-client";
 import manifest from "../../package.json" with { type: "json" };
 import type { Client } from "../api/client.ts";
+import type { WriteResult } from "../api/execute.ts";
 import type { ClientRequest } from "../api/transport.ts";
+import { durationsIn } from "./durations.ts";
 import { OBJECT_GAUGES, type ObjectGauge } from "./gauges.ts";
 import { heading, sample, Tally } from "./series.ts";
 import type { Page } from "./server.ts";
@@ -55,6 +57,7 @@ export class Metrics {
     "Passes that a user's router, or else a bug in rollstate, made fail.",
     ["kind", "plugin"],
   );
+  private readonly durations = durationsIn(this.registry);
 
   constructor(private readonly watched: () => Watched | undefined) {
     const { registers } = this;
@@ -105,6 +108,13 @@ export class Metrics {
 
   recorded(object: KubeObject, { type, reason }: ActionEvent): void {
     if (isKind(object, KINDS.rollout)) this.tallyOf(object)?.recorded(type, reason);
+  }
+
+  /** `object` is as it was before the write. */
+  wrote(object: KubeObject, { action, outcome }: WriteResult): void {
+    if (action.type !== "UpdateStatus" || outcome.kind !== "applied" || !isKind(object, KINDS.rollout)) return;
+    const status: RolloutStatus = action.field ? Reflect.get(action.status, action.field) : action.status;
+    this.durations((object as Rollout).status ?? {}, status);
   }
 
   forget({ metadata }: KubeObject): void {

@@ -10,7 +10,7 @@ export interface Frame {
   readonly dot: Value | Missing;
   readonly variables: Variables<Value | Missing>;
   readonly context: Context;
-  /** How many blocks, parentheses and templates enclose it. */
+  /** How many blocks and calls of templates enclose it. */
   readonly depth: number;
 }
 

@@ -81,6 +81,7 @@ class Execution {
         );
       }
       case "template": {
+        context.budget.spendOnBytes(node.name.length);
         const body = this.#definitions.get(node.name) ?? fail(`the template "${toText(node.name)}" is not defined`);
         const dot = node.pipeline && evaluate(node.pipeline, frame);
         return this.walk(body, { ...frame, dot, variables: new Variables(dot) });

@@ -1,4 +1,5 @@
 import { failExpression as fail } from "@rollstate/core/internal";
+import { NAME_LENGTH_MAX } from "./limits.ts";
 
 export interface Token {
   readonly kind: "text" | "open" | "close" | "end" | keyof typeof TOKENS;
@@ -36,6 +37,7 @@ function tokenAt(source: string, at: number, followsSpace: boolean): Token {
     if (text === undefined) continue;
     const end = at + text.length;
     const isName = kind === "field" || kind === "variable" || kind === "word" || kind === "dot";
+    if (isName && text.length > NAME_LENGTH_MAX) fail("this name is too long", at);
     if (isName && matchAt(AFTER_NAME, source, end) === undefined) {
       const hint = kind === "field" && source[end] === "-" ? `: read such a key with index, as in (index . "a-b")` : "";
       fail(`unexpected ${characterAt(source, end)} after ${text}${hint}`, end);

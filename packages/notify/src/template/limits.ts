@@ -3,7 +3,9 @@
 export const SOURCE_LENGTH_MAX = 262_144;
 /** Of one rendering. */
 export const OUTPUT_BYTES_MAX = 1_048_576;
-/** Of blocks, parentheses and calls of templates, together. It keeps every recursion well within the stack. */
+/** Of a variable or a field, each use of which is one step. */
+export const NAME_LENGTH_MAX = 1024;
+/** Of blocks, parentheses and calls of templates. It keeps every recursion well within the stack. */
 export const NESTING_MAX = 200;
 /** For all fields of one notification. A step takes some tenths of a microsecond. */
 export const STEPS_MAX = 1_000_000;

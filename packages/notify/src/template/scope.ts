@@ -15,7 +15,7 @@ export interface Scope {
 
 /**
  * The variables are JSON, in which a number is a float64 and a bigint an int64. They are never changed. As in Argo,
- * `time` is added, and each of `secrets` is a list of bytes.
+ * `time` is added, and each text in `secrets` becomes a list of bytes.
  */
 export function createScope(variables: Readonly<Record<string, unknown>>, nowMs: number): Scope {
   const budget = new Budget(STEPS_MAX, "the templates take too much work");
@@ -28,8 +28,7 @@ export function createScope(variables: Readonly<Record<string, unknown>>, nowMs:
   };
   const root = fromJson(variables) as Dict;
   root.items.set("time", timeVariable(context));
-  const secrets = Object.entries(variables.secrets ?? {});
-  const bytes = (secret: unknown): Value => (typeof secret === "string" ? byteList(toBytes(secret)) : fromJson(secret));
-  root.items.set("secrets", new Dict(new Map(secrets.map(([key, secret]) => [key, bytes(secret)])), BYTES));
-  return { root, context, secrets: secrets.map(([, secret]) => String(secret)).filter(Boolean) };
+  const secrets = Object.entries(variables.secrets ?? {}).map(([key, secret]) => [key, String(secret)] as const);
+  root.items.set("secrets", new Dict(new Map(secrets.map(([key, secret]) => [key, byteList(toBytes(secret))])), BYTES));
+  return { root, context, secrets: secrets.map(([, secret]) => secret).filter(Boolean) };
 }

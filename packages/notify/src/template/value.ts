@@ -111,8 +111,6 @@ export function fromJson(json: unknown): Value {
   if (typeof json === "number" || typeof json === "boolean") return json;
   if (typeof json === "bigint") return new Integer(json, "int64");
   if (typeof json !== "object" || json === null) return null;
-  if (json instanceof Uint8Array)
-    return new List(() => Array.from(json, (byte) => new Integer(byte, "uint8")), "uint8");
   if (Array.isArray(json)) return new List(() => Array.from(json, fromJson));
   const present = (): [string, unknown][] => Object.entries(json).filter(([, item]) => item !== undefined);
   return new Dict(() => new Map(present().map(([key, item]) => [toBytes(key), fromJson(item)])));

@@ -79,7 +79,10 @@ function fill(parts: readonly (string | undefined)[], args: Arguments, budget: B
   if (!hasWidthIndex || !hasPrecisionIndex || !hasIndex) return `${complaints}%!${verb}(BADINDEX)`;
   const value = args.take();
   if (value === undefined) return `${complaints}%!${verb}(MISSING)`;
-  const allFlags = [...new Set(width !== undefined && width < 0 ? `${flags}-` : flags)].join("");
+  const given = new Set(width !== undefined && width < 0 ? `${flags}-` : flags);
+  // With %v, a plus asks for the names of a struct's fields, and not for a sign.
+  if (verb === "v") given.delete("+");
+  const allFlags = [...given].join("");
   return complaints + formatValue(value, { verb, flags: allFlags, width: Math.abs(width ?? 0), precision }, budget);
 }
 

@@ -32,8 +32,8 @@ function pad(text: string, { flags, width }: Directive, fill = flags.includes("0
   return flags.includes("-") ? text + " ".repeat(lacking) : fill.repeat(lacking) + text;
 }
 
-function signOf(isNegative: boolean, { flags, verb }: Directive): string {
-  return isNegative ? "-" : flags.includes("+") && verb !== "v" ? "+" : flags.includes(" ") ? " " : "";
+function signOf(isNegative: boolean, { flags }: Directive): string {
+  return isNegative ? "-" : flags.includes("+") ? "+" : flags.includes(" ") ? " " : "";
 }
 
 /** How many digits the flag 0 asks for. */
@@ -58,7 +58,7 @@ function formatInteger({ value, type }: Integer, directive: Directive): string |
   const { verb, flags, precision } = directive;
   if ("cqU".includes(verb)) return formatRune(value, directive);
   if (verb === "v" && flags.includes("#") && type === "uint8")
-    return formatInteger(new Integer(value), { ...directive, verb: "x", flags: flags.replaceAll("+", "") });
+    return formatInteger(new Integer(value), { ...directive, verb: "x" });
   const radix = RADIX[verb];
   if (radix === undefined) return undefined;
   if (precision === 0 && value === 0n) return pad("", directive, " ");
@@ -119,26 +119,17 @@ function formatCollection(value: List | Dict, directive: Directive, budget: Budg
 }
 
 /** Undefined if the verb is not for this type. */
-function formatKnown(
-  value: Value,
-  directive: Directive,
-  budget: Budget,
-  depth: number,
-  useNames: boolean,
-): string | undefined {
+function formatKnown(value: Value, directive: Directive, budget: Budget, depth: number): string | undefined {
   const { verb, flags } = directive;
+  if (value === null) return verb === "v" || verb === "T" ? pad("<nil>", directive) : undefined;
   if (verb === "T") return formatString(typeOf(value), { ...directive, verb: "s" }, budget);
-  if (value === null) return verb === "v" ? pad("<nil>", directive) : undefined;
   if (typeof value === "string") return formatString(value, directive, budget);
   if (typeof value === "number") return formatFloat(value, directive, budget);
   if (typeof value === "boolean") return verb === "v" || verb === "t" ? pad(String(value), directive) : undefined;
   // Go prints an address, which means nothing to a reader.
   if (value instanceof Func) return depth > 0 ? "<func>" : fail("a function cannot be printed: use call");
   const wantsText = "sqxX".includes(verb) || (verb === "v" && !flags.includes("#"));
-  const text =
-    wantsText && useNames
-      ? (timeText(value, budget) ?? (verb === "v" ? undefined : bytesOf(value, budget)))
-      : undefined;
+  const text = wantsText ? (timeText(value, budget) ?? (verb === "v" ? undefined : bytesOf(value, budget))) : undefined;
   if (text !== undefined) return formatString(text, directive, budget);
   if (value instanceof Instant) return fail("a time can be printed only with %v, %s or %q");
   return value instanceof Integer ? formatInteger(value, directive) : formatCollection(value, directive, budget, depth);
@@ -147,15 +138,11 @@ function formatKnown(
 export function formatValue(value: Value, directive: Directive, budget: Budget, depth = 0): string {
   budget.visit(depth);
   budget.spend(((directive.width ?? 0) + (directive.precision ?? 0)) * STEPS_PER_BYTE);
-  const text = formatKnown(value, directive, budget, depth, true);
+  const text = formatKnown(value, directive, budget, depth);
   if (text !== undefined) return text;
   if (value === null) return `%!${directive.verb}(<nil>)`;
-  const plain = formatKnown(
-    value,
-    { ...directive, verb: "v", flags: directive.flags.replace(/#/g, "") },
-    budget,
-    depth,
-    false,
-  );
+  const usual =
+    typeof value === "number" ? "g" : value instanceof Integer ? "d" : typeof value === "string" ? "s" : "t";
+  const plain = formatKnown(value, { ...directive, verb: usual }, budget, depth);
   return `%!${directive.verb}(${typeOf(value)}=${plain})`;
 }

@@ -93,6 +93,7 @@ export function invoke(
   }
   try {
     context.budget.spend(2);
+    for (const value of values) if (typeof value === "string") context.budget.spendOnBytes(value.length);
     const args: unknown[] = fixed.map((parameter, index) => convert(parameter, values[index], context));
     if (rest) args.push(values.slice(fixed.length).map((value) => convert(rest, value, context)));
     const result = call(...([...args, context] as never[]));

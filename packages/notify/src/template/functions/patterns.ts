@@ -1,4 +1,4 @@
-import { compilePattern, failExpression as fail, type Pattern, toText } from "@rollstate/core/internal";
+import { compilePattern, failExpression as fail, type Pattern, toBytes, toText } from "@rollstate/core/internal";
 import { List, stringList } from "../value.ts";
 import { type Context, define, type Functions, spendOnText, withMust } from "./define.ts";
 import { type Match, matchesIn } from "./matches.ts";
@@ -6,6 +6,7 @@ import { type Match, matchesIn } from "./matches.ts";
 const REFERENCE = /\$(?:\$|\{(\w+)\}|(\w+))/g;
 
 function compiled(source: string, { budget, patterns }: Context): Pattern | { readonly error: string } {
+  if (toBytes(toText(source)) !== source) return { error: "the regular expression is not UTF-8" };
   const pattern = patterns.get(source) ?? compilePattern(toText(source), budget);
   if (!("error" in pattern)) patterns.set(source, pattern);
   return pattern;

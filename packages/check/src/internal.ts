@@ -27,6 +27,8 @@ export {
 export { LIMITS } from "./manifests/text/limits.ts";
 export { resolvePlain } from "./manifests/text/scalars.ts";
 export { childrenOf, valueAt, without } from "./manifests/values.ts";
+export { notifiersAmong } from "./notifications/notifiers.ts";
+export { sceneOf } from "./notifications/rehearsal.ts";
 export type { AssessOptions, PlanOptions } from "./options.ts";
 export { titleOf } from "./reports/report.ts";
 export { isBlocking } from "./rules/input.ts";

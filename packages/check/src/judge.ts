@@ -8,6 +8,7 @@ import { type Finding, inStableOrder, type SuppressedFinding } from "./findings/
 import { atConfiguredLevel, sift } from "./findings/sift.ts";
 import type { Terms } from "./findings/suppression.ts";
 import type { Source } from "./manifests/text/documents.ts";
+import { unsentFindings } from "./notifications/subscriptions.ts";
 import { policyFindings } from "./policies/findings.ts";
 import type { Report } from "./reports/report.ts";
 import type { Review, Reviewed } from "./review.ts";
@@ -37,12 +38,13 @@ function judgeRollout(reviewed: Reviewed, evidence: Evidence): Judged {
   const amongOthers = (reviewed.parties ?? []).flatMap((party) =>
     sharingFindings(reviewed.application, party, evidence.assessments.get(party)),
   );
+  const assessed = assessment?.kind === "assessed" ? assessment : undefined;
+  const unsent = unsentFindings(reviewed.application.rollout, assessed?.unsent ?? []);
   const sifted = sift(
-    [...reviewed.findings, ...policyFindings(reviewed, assessment), ...amongOthers],
+    [...reviewed.findings, ...policyFindings(reviewed, assessment), ...amongOthers, ...unsent],
     reviewed,
     evidence,
   );
-  const assessed = assessment?.kind === "assessed" ? assessment : undefined;
   return { ...reviewed, ...sifted, figures: assessed?.figures, statesSearched: assessed?.states };
 }
 

@@ -11,6 +11,8 @@ import type { Manifest } from "./manifests/manifest.ts";
 import { type Input, readInput } from "./manifests/read.ts";
 import { NOTHING_RENDERED } from "./manifests/target.ts";
 import type { Source } from "./manifests/text/documents.ts";
+import { notificationConfigFindings } from "./notifications/config.ts";
+import { subscriptionFindings } from "./notifications/subscriptions.ts";
 import type { PlanOptions } from "./options.ts";
 import type { PolicyInForce } from "./policies/limits.ts";
 import { findingFrom, INVALID } from "./rules/input.ts";
@@ -18,7 +20,7 @@ import { neighbourhoodOf } from "./rules/neighbourhood.ts";
 import { unknownPluginFindings } from "./rules/plugins.ts";
 import { UNWISE_RULES } from "./rules/rules.ts";
 import { standaloneDiagnostics } from "./rules/standalone.ts";
-import { type Subject, subjectOf } from "./rules/subject.ts";
+import { runsArgo, type Subject, subjectOf } from "./rules/subject.ts";
 
 export interface Reviewed {
   readonly application: ResolvedApplication;
@@ -91,7 +93,7 @@ export function review(
     );
     return {
       application,
-      findings: inStableOrder([...findings, ...unwiseFindings(subject)]),
+      findings: inStableOrder([...findings, ...unwiseFindings(subject), ...subscriptionFindings(subject)]),
       policies,
       subject,
       job,
@@ -101,7 +103,7 @@ export function review(
   return {
     sources: [...sources, ...rendered.sources],
     rollouts,
-    findings: looseFindings(input),
+    findings: [...looseFindings(input), ...notificationConfigFindings(input.manifests, runsArgo({ argoVersion: config?.argoVersion }))],
     targetsLeftOut: rendered.leftOut.length,
   };
 }

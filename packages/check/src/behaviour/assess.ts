@@ -2,6 +2,7 @@ import type { Problem } from "@rollstate/core";
 import { messageOf } from "@rollstate/core/internal";
 import { branchOf, Halted, RECONCILES } from "@rollstate/sim/internal";
 import type { PolicyCounterexample } from "../findings/finding.ts";
+import { type Unsent, unsentIn } from "../notifications/rehearsal.ts";
 import type { AssessOptions } from "../options.ts";
 import { policiesOf } from "../policies/limits.ts";
 import type { WorstFigures } from "./figures.ts";
@@ -26,6 +27,7 @@ export type Assessment =
       readonly states: number;
       /** Why the search proves less than was asked. */
       readonly unfinished: string | undefined;
+      readonly unsent?: readonly Unsent[];
     }
   | { readonly kind: "played-together"; readonly clashes: readonly Clash[] }
   /** The simulated API server turned manifests down. */
@@ -61,6 +63,7 @@ function simulateJob(job: Job, options: AssessOptions): Assessment {
   const searches = (exhaustive ? job.trials : []).map((trial) =>
     searchTrial({ trial, tally, firstImage, disturbances, options: exploring }),
   );
+  const [smallest] = job.trials;
   return {
     kind: "assessed",
     figures: tally.figures,
@@ -68,6 +71,7 @@ function simulateJob(job: Job, options: AssessOptions): Assessment {
     idle: tally.policies.flatMap((policy, index) => (policy.overTime && !tally.judged.has(policy) ? index : [])),
     states: searches.reduce((sum, { states }) => sum + states, 0),
     unfinished: searches.find(({ unfinished }) => unfinished)?.unfinished,
+    ...(job.rehearsing && smallest && { unsent: unsentIn(smallest, job.rehearsing, simulation) }),
   };
 }
 

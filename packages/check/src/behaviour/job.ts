@@ -1,6 +1,8 @@
 import type { KubeObject, Plugins, Rollout } from "@rollstate/core";
 import { isKind, KINDS, type Labels } from "@rollstate/core/internal";
 import type { ScenarioEvent } from "@rollstate/sim";
+import type { Rehearsing } from "../notifications/rehearsal.ts";
+import { rehearsingOf } from "../notifications/subscriptions.ts";
 import { productionSelectors } from "../rules/experiments.ts";
 import { withStandInPlugins } from "../rules/plugins.ts";
 import { hasNewPods } from "../rules/steps.ts";
@@ -33,6 +35,8 @@ export interface Job {
   readonly trials: readonly Trial[];
   /** The positions of the policies that apply, among the config's and then the functions. */
   readonly policies: readonly number[];
+  /** The ConfigMaps of its notifications, if it has any. */
+  readonly rehearsing?: readonly Rehearsing[] | undefined;
   /** Set, in place of trials, for Rollouts that are played together. */
   readonly together?: Gathering;
 }
@@ -75,5 +79,6 @@ export function jobOf(subject: Subject, policies: readonly number[], plugins: Pl
       holds: holdsOf(subject.rollout),
     };
   });
-  return { name: rollout.metadata.name, trials, policies };
+  const rehearsing = rehearsingOf(subject);
+  return { name: rollout.metadata.name, trials, policies, ...(rehearsing && { rehearsing }) };
 }

@@ -35,6 +35,8 @@ export interface ResolvedApplication extends Application {
   readonly standIns: readonly KubeObject[];
   /** The objects of a kind that are deployed beside it, whether or not it names them, such as autoscalers. */
   neighbours(kind: Kind, name?: string): readonly Manifest[];
+  /** The object that it would mean by this name, in whichever namespace. */
+  nearest(kind: Kind, name: string, accepts: (manifest: Manifest) => boolean): Manifest | undefined;
 }
 
 export function identityOf({ name, namespace, file, line, target }: RolloutIdentity): RolloutIdentity {
@@ -108,6 +110,8 @@ export function applicationOf(
       catalogue(rollout, { apiVersion: kind.apiVersion, kind: kind.kind, namespace, name, beside: true }).map(
         ({ manifest }) => inNamespace(manifest, namespace),
       ),
+    nearest: ({ apiVersion, kind }, name, accepts) =>
+      catalogue(rollout, { apiVersion, kind, namespace: undefined, name, accepts })[0]?.manifest,
   };
 }
 

@@ -10,6 +10,7 @@ export interface Query extends Omit<Need, "namespace" | "owner"> {
   readonly namespace: string | undefined;
   /** Only what is known to be deployed with the Rollout. Another target may go to another cluster. */
   readonly beside?: boolean;
+  readonly accepts?: (manifest: Manifest) => boolean;
 }
 
 export interface Match {
@@ -107,8 +108,10 @@ export function catalogueOf(manifests: readonly Manifest[], context: readonly Ma
       ...folders.map((folder) => byOwner.get(indexKey(folder, query, query.name))?.filter(isLent)),
       inContext.get(indexKey("", query, query.name)),
     ];
-    const fits = ({ object: { metadata } }: Manifest): boolean =>
-      !query.namespace || !metadata.namespace || metadata.namespace === query.namespace;
+    const fits = (manifest: Manifest): boolean => {
+      const { namespace } = manifest.object.metadata;
+      return (!query.namespace || !namespace || namespace === query.namespace) && (query.accepts?.(manifest) ?? true);
+    };
     const matches = new Map<string, Match>();
     for (const ring of rings) {
       for (const [name, namesakes] of groupBy(ring?.filter(fits) ?? [], ({ object }) => [object.metadata.name])) {

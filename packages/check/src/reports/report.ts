@@ -3,6 +3,7 @@ import type { WorstFigures } from "../behaviour/figures.ts";
 import type { Change } from "../change/change.ts";
 import type { Finding, RuleInfo, SuppressedFinding } from "../findings/finding.ts";
 import type { RolloutIdentity } from "../manifests/application.ts";
+import { NOTIFICATION_UNCHECKED } from "../notifications/rules.ts";
 import { isBlocking } from "../rules/input.ts";
 
 export interface RolloutReport extends RolloutIdentity {
@@ -45,8 +46,8 @@ export interface VerdictOptions {
   readonly strict?: boolean;
 }
 
-export function failsCheck({ severity }: Finding, strict: boolean): boolean {
-  return strict || severity === "error";
+export function failsCheck({ severity, rule }: Finding, strict: boolean): boolean {
+  return (strict && rule !== NOTIFICATION_UNCHECKED.id) || severity === "error";
 }
 
 /** `incomplete` when something could not be checked, whatever else was found. */

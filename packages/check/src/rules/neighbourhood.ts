@@ -5,6 +5,7 @@ import { groupBy } from "../group-by.ts";
 import type { ResolvedApplication } from "../manifests/application.ts";
 import type { Manifest } from "../manifests/manifest.ts";
 import { valueAt } from "../manifests/values.ts";
+import { type Notifiers, notifiersAmong } from "../notifications/notifiers.ts";
 import { type Ordering, orderingOf } from "./order.ts";
 import { routesIn } from "./traffic/routes.ts";
 
@@ -16,6 +17,7 @@ export interface Autoscaler {
 
 export interface Neighbourhood {
   readonly ordering: Ordering;
+  notifiersOf(application: ResolvedApplication): Notifiers;
   autoscalerOf(application: ResolvedApplication): Autoscaler | undefined;
   /** Those whose target has this name, whatever its kind. */
   autoscalersNaming(application: ResolvedApplication, name: string): Manifest[];
@@ -88,6 +90,7 @@ export function neighbourhoodOf(manifests: readonly Manifest[]): Neighbourhood {
     beside(application, byTarget.get(name)).filter(({ object }) => targetOf(object).includes(name));
   return {
     ordering: orderingOf(manifests),
+    notifiersOf: notifiersAmong(manifests),
     autoscalersNaming,
     autoscalerOf: (application) =>
       autoscalersNaming(application, application.name)

@@ -1,4 +1,5 @@
 import type { RuleInfo } from "../findings/finding.ts";
+import { NOTIFICATION_RULES } from "../notifications/rules.ts";
 import { analysisBeforeData, analysisCannotFail, analysisEmptyData, analysisWrongType } from "./analysis.ts";
 import { ARGO_RULES } from "./argo.ts";
 import { configNotRolledBack, generatedNameNotFollowed } from "./configuration.ts";
@@ -49,6 +50,7 @@ export const RULES: readonly RuleInfo[] = [
   ...INPUT_RULES,
   ...OVERSIGHT_RULES,
   ...UNWISE_RULES,
+  ...NOTIFICATION_RULES,
   UNSAFE_SHARING,
   SHARING_UNCHECKED,
 ];

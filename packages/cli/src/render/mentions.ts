@@ -1,6 +1,7 @@
 // What a text may turn into, told without rendering it. These err on the side of yes.
 import { gunzipSync } from "node:zlib";
 import { LIMITS } from "@rollstate/check/internal";
+import { CONFIG_MAP_NAME } from "@rollstate/notify";
 import type { Checkout } from "./checkout.ts";
 
 const PATTERNS = {
@@ -17,13 +18,13 @@ const PATTERNS = {
 
 export type Topic = keyof typeof PATTERNS;
 
-/** These kinds name a Rollout without making one. */
+/** These kinds name a Rollout without making one, and so do the texts of notifications. */
 function onlyRefers(document: string): boolean {
   const kinds = document.match(/^kind:.*/gm) ?? [];
-  return (
-    kinds.length > 0 &&
-    kinds.every((line) => /: *(\w+Autoscaler|ScaledObject|\w*AnalysisTemplate|\w*Policy)$/.test(line))
-  );
+  const refers = (line: string): boolean =>
+    /: *(\w+Autoscaler|ScaledObject|\w*AnalysisTemplate|\w*Policy)$/.test(line) ||
+    (/: *ConfigMap$/.test(line) && document.includes(CONFIG_MAP_NAME));
+  return kinds.length > 0 && kinds.every(refers);
 }
 
 export function topicsOf(text: string): Topic[] {

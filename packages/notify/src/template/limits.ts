@@ -8,6 +8,6 @@ export const NAME_LENGTH_MAX = 1024;
 /** Of blocks, parentheses and calls of templates. It keeps every recursion well within the stack. */
 export const NESTING_MAX = 200;
 /** For all fields of one notification. A step takes some tenths of a microsecond. */
-export const STEPS_MAX = 1_000_000;
+export const STEPS_MAX = 400_000;
 /** Most functions look at each byte of a text. */
 export const STEPS_PER_BYTE = 1 / 4;

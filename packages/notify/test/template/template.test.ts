@@ -88,7 +88,7 @@ describe("limits", () => {
     ["{{ $a := list }}{{ range 99 }}{{ $a = list $a $a }}{{ end }}{{ toJson $a }}", "too much work"],
     ['{{ $a := dict }}{{ set $a "self" $a }}', "nested too deeply"],
     ['{{ define "a" }}{{ template "a" }}{{ end }}{{ template "a" }}', "call each other too deeply"],
-    ['{{ range 2000 }}{{ repeat 1000 "a" }}{{ end }}', "writes more than 1048576 bytes"],
+    ['{{ $a := repeat 1000 "a" }}{{ range 2000 }}{{ $a }}{{ end }}', "writes more than 1048576 bytes"],
   ])("%s", (source, message) => expect(() => render(source)).toThrow(message));
 
   test("the source is bounded in length and depth", () => {
@@ -98,13 +98,13 @@ describe("limits", () => {
   });
 
   test("the fields of one notification share their budget", () => {
-    const [template, scope] = [compileTemplate("{{ len (until 300000) }}"), createScope({}, NOW_MS)];
-    expect(template.render(scope)).toBe("300000");
+    const [template, scope] = [compileTemplate("{{ len (until 150000) }}"), createScope({}, NOW_MS)];
+    expect(template.render(scope)).toBe("150000");
     expect(() => template.render(scope)).toThrow("too much work");
   });
 
   test("a pattern that would backtrack for ever, and a long list, are within them", () => {
-    expect(render('{{ regexFind "(a+)+b|c" .text }}', { text: `${"a".repeat(5000)}c` })).toBe("c");
+    expect(render('{{ regexFind "(a+)+b|c" .text }}', { text: `${"a".repeat(2000)}c` })).toBe("c");
     const runs = Array.from({ length: 2000 }, (_, index) => ({ name: `run-${index}` }));
     expect(render('{{ range $i, $_ := .runs }}{{ (index $.runs $i).name | printf "%s," }}{{ end }}', { runs })).toMatch(
       /run-1999,$/,

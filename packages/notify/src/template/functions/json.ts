@@ -18,11 +18,11 @@ const RAW: Style = { indent: "", escaped: /[\u2028\u2029]/g };
 function stringJson(bytes: string, { escaped }: Style, budget: Budget): string {
   budget.spend(bytes.length / 2);
   // No text has a lone surrogate, so one can stand for a stray byte, which Go writes as an escape.
-  const text = /[\x80-\xff]/.test(bytes)
-    ? runesOf(bytes)
-        .map((rune) => (isStray(rune) ? "\udfff" : toText(rune)))
-        .join("")
-    : bytes;
+  let text = toText(bytes);
+  if (text.includes("\ufffd")) {
+    budget.spend(bytes.length);
+    text = runesOf(bytes).reduce((sofar, rune) => sofar + (isStray(rune) ? "\udfff" : toText(rune)), "");
+  }
   const json = JSON.stringify(text).replace(/\\udfff|\\./g, (found) => (found.length > 2 ? "\\ufffd" : found));
   return toBytes(json.replace(escaped, (character) => `\\u${hex(character.charCodeAt(0), 4)}`));
 }

@@ -66,6 +66,7 @@ function search({ compiled }: Pattern, codes: readonly number[], from: number, b
 
 /** They do not overlap, and an empty one right after another does not count. */
 export function* matchesIn(pattern: Pattern, bytes: string, budget: Budget): Generator<Match, undefined> {
+  budget.spend(bytes.length);
   const codes = Array.from(toText(bytes), (character) => character.codePointAt(0) ?? 0);
   const offsets = [0];
   for (const rune of runesOf(bytes)) offsets.push((offsets.at(-1) ?? 0) + rune.length);

@@ -52,7 +52,8 @@ function indent(spaces: number, text: string, context: Context): string {
   return margin + replace("\n", `\n${margin}`, text, context);
 }
 
-function trim(text: string, isCut: (character: string) => boolean): string {
+function trim(text: string, isCut: (character: string) => boolean, { budget }: Context): string {
+  budget.spend(text.length / 2);
   const runes = runesOf(text);
   const isKept = (rune: string): boolean => !isCut(toText(rune));
   return runes.slice(Math.max(0, runes.findIndex(isKept)), runes.findLastIndex(isKept) + 1).join("");
@@ -116,9 +117,9 @@ function replacing(characters: RegExp, change: (character: string) => string): T
   return define(["string"], (bytes) => toBytes(toText(bytes).replace(characters, change)));
 }
 
-const trimAll = define(["string", "string"], (characters, text) => {
+const trimAll = define(["string", "string"], (characters, text, context) => {
   const cut = new Set(toText(characters));
-  return trim(text, (character) => cut.has(character));
+  return trim(text, (character) => cut.has(character), context);
 });
 
 export const STRINGS: Functions = {
@@ -136,7 +137,7 @@ export const STRINGS: Functions = {
     ),
   ),
   nospace: replacing(/\p{White_Space}/gu, () => ""),
-  trim: define(["string"], (text) => trim(text, (character) => /\p{White_Space}/u.test(character))),
+  trim: define(["string"], (text, context) => trim(text, (character) => /\p{White_Space}/u.test(character), context)),
   trimAll,
   trimall: trimAll,
   trimPrefix: define(["string", "string"], (prefix, text) =>

@@ -1,0 +1,141 @@
+import { describe, expect, test } from "vitest";
+import { check, toJunit, verdictOf } from "../../src/index.ts";
+import { ANALYSIS, checked, file, found, health, rollout } from "../support.ts";
+
+const SUBSCRIBE = "notifications.argoproj.io/subscribe.";
+const WORKING = {
+  "service.slack": "token: $slack-token",
+  "trigger.on-rollout-completed": "- send: [done]",
+  "template.done": 'message: "Rollout {{ .rollout.metadata.name }} is done"',
+};
+
+const configMap = (data = {}, namespace = "argo-rollouts") => ({
+  apiVersion: "v1",
+  kind: "ConfigMap",
+  metadata: { name: "argo-rollouts-notification-configmap", namespace },
+  data: { ...WORKING, ...data },
+});
+const secret = (stringData) => ({
+  apiVersion: "v1",
+  kind: "Secret",
+  metadata: { name: "argo-rollouts-notification-secret", namespace: "argo-rollouts" },
+  stringData,
+});
+const subscribed = (to = "on-rollout-completed.slack", canary = {}, metadata = {}) =>
+  rollout(canary, { replicas: 2 }, { annotations: { [SUBSCRIBE + to]: "deploys" }, ...metadata });
+const said = (findings) =>
+  findings.filter(({ rule }) => rule.startsWith("notification-")).map(({ rule, message }) => `${rule.slice(13)}: ${message}`);
+const saying = (...patterns) => patterns.map((pattern) => expect.stringMatching(pattern));
+
+test("notifications that work give no finding", () => {
+  expect(said(checked([subscribed(), configMap(), secret({ "slack-token": "x" })]).findings)).toEqual([]);
+});
+
+describe("the ConfigMap is checked although nobody subscribes", () => {
+  test.each([
+    ["trigger.on-x", "- send: [done", /^config: /],
+    ["trigger.on-x", "- when: rollout.status.phase ==\n  send: [done]", /^config: \[0\]\.when: /],
+    ["trigger.on-x", "- send: [donee]", /^config: the template "donee" is not configured; did you mean done\?/],
+    ["template.x", 'message: "{{ uper .a }}"', /^config: message: line 1, column 4: the function "uper" is not defined/],
+    ["template.x", 'message: "{{ uuidv4 }}"', /^unsupported: .*"uuidv4"/],
+    ["service.opsgenie", "apiUrl: x", /^unsupported: .*"opsgenie"/],
+    ["service.webhook.ci", "headers: []", /^config: url is missing/],
+    ["defaultTriggers", "- on-nothing", /^config: the trigger "on-nothing" is not configured/],
+    ["subscriptions", "- {recipients: [teams:a], selector: a=b}", /^config: the service "teams" is not configured/],
+  ])("%s: %j", (key, value, message) => {
+    const findings = found([rollout(), configMap({ [key]: value })]);
+    expect(said(findings)).toEqual(saying(message));
+    expect(findings[0]).toMatchObject({ path: ["data", key], severity: "warning" });
+  });
+
+  test("a key that the Secret lacks is found only if the Secret is there and has keys, and no value is read", () => {
+    const map = configMap({ "template.x": 'message: "{{ toString .secrets.link }}"', "service.webhook.ci": "url: $hook" });
+    expect(said(found([rollout(), map, secret({ slack_token: "hunter2", hook: "ENC[hunter2]" })]))).toEqual(
+      saying(/has no key "slack-token"; did you mean slack_token\?$/, /has no key "link"$/),
+    );
+    expect(said(found([rollout(), map, secret()]))).toEqual([]);
+    expect(said(found([file([rollout(), map], "prod/a.yaml"), file(secret({ a: "b" }), "test/a.yaml")]))).toEqual([]);
+  });
+});
+
+describe("subscriptions", () => {
+  test.each([
+    ["on-rollout-complete.slack", /^subscription: the trigger "on-rollout-complete" is not configured/],
+    ["on-rollout-completed.slak", /^subscription: the service "slak" is not configured/],
+    ["slack", /^subscription: .*no defaultTriggers/],
+  ])("%s", (to, message) => {
+    const findings = found([subscribed(to), configMap()]);
+    expect(said(findings)).toEqual(saying(message));
+    expect(findings[0].path).toEqual(["metadata", "annotations", SUBSCRIBE + to]);
+  });
+
+  test("a service that only Argo has is unsupported, or not checked where Argo runs", () => {
+    const objects = [subscribed("on-rollout-completed.opsgenie"), configMap({ "service.opsgenie": "apiUrl: x" })];
+    expect(said(found(objects))).toEqual(saying(/^unsupported: /, /^unsupported: /));
+    expect(said(found(objects, { argoVersion: "v1.9.1" }))).toEqual(saying(/^unchecked: /, /^unchecked: /));
+  });
+
+  test("without the ConfigMap one is not checked, which fails not even a strict check, unless the config says so", () => {
+    const report = checked([subscribed()]);
+    expect(said(report.findings)).toEqual(saying(/^unchecked: not checked: .* is not among the files/));
+    expect(verdictOf(report, { strict: true })).toBe("passed");
+    expect(toJunit(report, { strict: true })).toContain('failures="0"');
+    const findings = found([subscribed()], { rules: { "notification-unchecked": "error" } });
+    expect(verdictOf({ findings })).toBe("failed");
+  });
+
+  test("each environment has its own ConfigMap", () => {
+    const files = ["prod", "test"].flatMap((name) => [
+      file(subscribed("on-rollout-completed.slack"), `${name}/apps/web.yaml`),
+      file({ ...configMap(), ...(name === "test" && { data: {} }) }, `${name}/platform/argo.yaml`),
+    ]);
+    expect(found(files).map(({ rule, file }) => [rule, file])).toEqual([["notification-subscription", "test/apps/web.yaml"]]);
+  });
+
+  test("a namespace's own ConfigMap serves beside the controller's, and does not stand for it", () => {
+    const own = { ...configMap({}, "shop"), data: { ...WORKING, "service.slack.team": "token: x" } };
+    const inShop = (to) => subscribed(to, {}, { namespace: "shop" });
+    expect(said(found([inShop("on-rollout-completed.team"), own, configMap()]))).toEqual([]);
+    expect(said(found([inShop("on-rollout-completed.other"), own]))).toEqual(saying(/^unchecked: /));
+    expect(said(found([inShop("on-rollout-completed.team"), subscribed(), own]))).toEqual(saying(/^unchecked: /));
+  });
+});
+
+describe("templates are rendered in simulated updates", () => {
+  const rehearsed = (trigger, condition, template, canary = {}) => {
+    const data = { [`trigger.${trigger}`]: JSON.stringify([{ ...condition, send: ["x"] }]), "template.x": JSON.stringify(template) };
+    return said(checked([subscribed(`${trigger}.slack`, canary), configMap(data), health()]).findings);
+  };
+  const FIRST_RUN = { message: "{{ (index .analysisRuns 0).status.phase }}" };
+  const ANALYSED = { steps: [{ setWeight: 50 }, { analysis: ANALYSIS }] };
+
+  test("each with the state that its trigger sees", () => {
+    expect(rehearsed("on-analysis-run-failed", {}, FIRST_RUN, ANALYSED)).toEqual([]);
+    expect(rehearsed("on-rollout-aborted", {}, FIRST_RUN, ANALYSED)).toEqual(
+      saying(/^fails: on-rollout-aborted to slack:deploys cannot be sent in an abort: template.x: message: line 1/),
+    );
+  });
+
+  test("JSON that does not parse is found", () => {
+    const attachments = '[{"title": "{{ .rollout.metadata.name }}",}]';
+    expect(rehearsed("on-rollout-updated", {}, { slack: { attachments } })).toEqual(saying(/^fails: .*attachments.*JSON/));
+  });
+
+  test("a trigger that always fails is found", () => {
+    expect(rehearsed("on-ready", { when: "rollout.metadata.name > 1" }, { message: "a" })).toEqual(
+      saying(/^fails: trigger.on-ready fails every time: when: /),
+    );
+  });
+
+  test("what no story sends is rendered all the same, or is reported as not checked", () => {
+    expect(rehearsed("on-analysis-run-error", {}, FIRST_RUN, ANALYSED)).toEqual([]);
+    expect(rehearsed("on-analysis-run-error", {}, { message: "{{ len 1 }}" })).toEqual(saying(/^unchecked: .*fails in each state/));
+    expect(rehearsed("on-deployed", {}, { message: "a" })).toEqual(saying(/^unchecked: .*has no `when`/));
+  });
+
+  test("a change to the ConfigMap alone is judged for the Rollouts that subscribe", () => {
+    const tree = (data) => [file(subscribed()), file(configMap(data), "argo.yaml")];
+    const { findings } = check(tree({ "template.done": 'message: "{{ len 1 }}"' }), { base: tree({}), skipsUnchanged: true });
+    expect(said(findings)).toEqual(saying(/^fails: /));
+  });
+});

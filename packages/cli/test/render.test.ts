@@ -36,6 +36,16 @@ test("without the tools, what may have a Rollout stops the check, and nothing el
   });
 });
 
+test("a kustomization with the notifications' ConfigMap has no Rollout, although its messages name one", async () => {
+  const metadata = { name: "argo-rollouts-notification-configmap" };
+  const { status, said } = await check({
+    "app.yaml": app(),
+    "argo/kustomization.yaml": { resources: ["messages.yaml"] },
+    "argo/messages.yaml": { apiVersion: "v1", kind: "ConfigMap", metadata, data: { "template.a": "message: Rollout {{ end }}" } },
+  });
+  expect([status, said]).toEqual([0, ["notification-config argo/messages.yaml"]]);
+});
+
 test("--no-render reads each file as it is", async () => {
   const { status, exposures, said } = await check({ ...OVERLAY, ...under("web", chart()) }, [".", "--no-render"]);
   expect([status, exposures, said]).toEqual([

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { check, verdictOf } from "../../src/index.ts";
+import { NOTIFICATION_RULES } from "../../src/notifications/rules.ts";
 import { OVERSIGHT_RULES } from "../../src/rules/oversight.ts";
 import { RULES } from "../../src/rules/rules.ts";
 import { SHARING_UNCHECKED, UNSAFE_SHARING } from "../../src/rules/sharing.ts";
@@ -212,7 +213,7 @@ const CASES = {
 };
 
 // These need more than one manifest's text, and have tests of their own.
-const ELSEWHERE = [...OVERSIGHT_RULES, SHARING_UNCHECKED, UNSAFE_SHARING];
+const ELSEWHERE = [...OVERSIGHT_RULES, ...NOTIFICATION_RULES, SHARING_UNCHECKED, UNSAFE_SHARING];
 
 describe.each(RULES.filter((rule) => !ELSEWHERE.includes(rule)).map(({ id }) => id))("%s", (id) => {
   const [trips, field, passes, config] = CASES[id];

@@ -3,6 +3,7 @@ import { BASE64 } from "./base64.ts";
 import { BUILT_IN } from "./built-in.ts";
 import type { TemplateFunction } from "./define.ts";
 import { DICTS } from "./dicts.ts";
+import { DIGESTS } from "./digests.ts";
 import { JSON_FUNCTIONS } from "./json.ts";
 import { LISTS } from "./lists.ts";
 import { LOGIC } from "./logic.ts";
@@ -13,7 +14,7 @@ import { STRINGS } from "./strings.ts";
 import { TIME } from "./time.ts";
 
 export const FUNCTIONS: ReadonlyMap<string, TemplateFunction> = new Map(
-  [BUILT_IN, STRINGS, NUMBERS, LISTS, DICTS, LOGIC, TIME, JSON_FUNCTIONS, BASE64, PATTERNS, PATHS].flatMap((group) =>
+  [BUILT_IN, STRINGS, NUMBERS, LISTS, DICTS, LOGIC, TIME, JSON_FUNCTIONS, BASE64, DIGESTS, PATTERNS, PATHS].flatMap((group) =>
     Object.entries(group),
   ),
 );
@@ -24,7 +25,7 @@ const REFUSALS = {
     "bcrypt buildCustomCert decryptAES derivePassword encryptAES genCA genCAWithKey genPrivateKey genSelfSignedCert genSelfSignedCertWithKey genSignedCert genSignedCertWithKey htpasswd",
   "it reads the network or the environment": "env expandenv getHostByName",
   "rollstate does not have it":
-    "adler32sum b32dec b32enc camelcase hello kebabcase semver semverCompare sha1sum sha256sum sha512sum snakecase swapcase urlJoin urlParse",
+    "adler32sum b32dec b32enc camelcase hello kebabcase semver semverCompare snakecase swapcase urlJoin urlParse",
 };
 
 /** The rest of Sprig, each with the reason. */

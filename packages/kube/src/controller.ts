@@ -1,10 +1,18 @@
 import { createReconciler, type Host, type KubeObject, type Plugins, type Reconciler } from "@rollstate/core";
-import { groupKind, KINDS, pathOf, trimmed } from "@rollstate/core/internal";
+import {
+  groupKind,
+  KINDS,
+  pathOf,
+  type TargetGroupOptions,
+  trimmed,
+  verifyingTargetGroups,
+} from "@rollstate/core/internal";
 import { type Client, type ClientSettings, settingsOf } from "./api/client.ts";
 import { read } from "./api/read.ts";
 import { podNamespace } from "./auth/kubeconfig.ts";
 import { createCaller } from "./calls/caller.ts";
 import type { CallHandler } from "./calls/handler.ts";
+import { targetGroupHandlers } from "./calls/target-groups.ts";
 import { Candidate, DEFAULT_NAMESPACE, type LeaseRef, leaseNameFor } from "./loop/election.ts";
 import { serveInThread } from "./loop/lease-thread.ts";
 import { Loop, type LoopOptions } from "./loop/loop.ts";
@@ -32,6 +40,8 @@ export interface ControllerOptions<T extends KubeObject = KubeObject> {
   readonly allowedHosts?: readonly string[];
   /** Keeps each Rollout to objects of its own namespace. One that names another is invalid. */
   readonly ownNamespaceOnly?: boolean;
+  /** Has AWS confirm an ALB's weights, and the pods of a Service that has switched. Default: neither. */
+  readonly verifyTargetGroups?: TargetGroupOptions | undefined;
   /** The only namespaces to manage. Default, or when empty: all. */
   readonly namespaces?: readonly string[];
   /** Takes only objects that are labelled with this id. Default: only those with no such label. */
@@ -127,9 +137,12 @@ export async function runController<T extends KubeObject = KubeObject>(options: 
   const outside = { allowedHosts, readSecret: secretReader(client) };
   const ownNamespaceOnly = options.ownNamespaceOnly || options.plugins?.ownNamespaceOnly;
   const measurer = createMeasurer({ ...outside, providers, controllerNamespace, ownNamespaceOnly });
-  const { call } = createCaller({ ...outside, handlers: options.handlers });
+  const verifying = options.verifyTargetGroups;
+  const handlers = [...(options.handlers ?? []), ...(verifying ? targetGroupHandlers(client) : [])];
+  const { call } = createCaller({ ...outside, handlers });
   const reconciler = (options.createReconciler ?? createReconciler)({
     ...options.plugins,
+    ...(verifying && verifyingTargetGroups(verifying)),
     ...(ownNamespaceOnly && { ownNamespaceOnly }),
     providerNames: measurer.providerNames,
   });

@@ -178,13 +178,11 @@ test("a Job gates a release across a restart of the controller, and an abort sto
 });
 
 test("a provider that the controller lacks is named before the update starts", async ({ world }) => {
-  await world.create(
-    ...gated([{ name: "apdex", provider: { newRelic: { query: "FROM Transaction SELECT apdex(duration)" } } }]),
-  );
+  await world.create(...gated([{ name: "apdex", provider: { plugin: { "acme/apdex": {} } } }]));
   await world.startController();
   await world.until({
     phase: "Degraded",
-    message: expect.stringContaining('provider "newRelic" is not available'),
+    message: expect.stringContaining('provider "acme/apdex" is not available'),
     pods: "",
   });
 });

@@ -1,4 +1,4 @@
-import { judgeReading } from "@rollstate/core/internal";
+import { holdsFor, judgeReading, messageOf } from "@rollstate/core/internal";
 import { formatDuration } from "../text.ts";
 import { type Analysis, isGate, type Metric } from "./metrics.ts";
 import { resultsOf } from "./results.ts";
@@ -42,8 +42,11 @@ function conditionHits({ analyses }: Subject, faultOf: (metric: Metric, field: F
 }
 
 function errorOn(value: unknown, { query }: Metric, field: Field): string | undefined {
-  const judged = judgeReading({ kind: "value", value }, { [field]: query[field] }, 0);
-  return judged.kind === "error" ? judged.message : undefined;
+  try {
+    return void holdsFor(query[field] ?? "", value, { provider: query.provider, nowMs: 0 });
+  } catch (error) {
+    return messageOf(error);
+  }
 }
 
 /** A list is never equal to a number, which is no error, and no test either. */

@@ -8,6 +8,9 @@ const after = (...steps) => [rollout({ steps: [{ setWeight: 25 }, ...steps, { an
 const beside = (duration) => [rollout({ analysis: ANALYSIS, steps: [{ setWeight: 25 }, { pause: { duration } }] })];
 const rules = (objects, metric) => found([...objects, health(metric)]).map(({ rule }) => rule.replace("analysis-", ""));
 
+const GROUPED = { datadog: { apiVersion: "v2", query: "sum:errors{*} by {path}" } };
+const CLOUDWATCH = { cloudWatch: { metricDataQueries: [{ id: "all", returnData: false }, { id: "rate" }] } };
+
 test.each([
   [lenient, true],
   [{ ...lenient, interval: "5s", count: 3 }, true],
@@ -59,9 +62,26 @@ test.each([
   [{ successCondition: "result < 1", ...prometheus("scalar(bad) / all") }, true],
   [{ successCondition: "result < 1", ...prometheus("100 * scalar(sum(rate(bad[1m]))) / scalar(all)\n") }, false],
   [{ successCondition: "result[1] == 1 && 1 == result[0]" }, false],
+  [{ successCondition: "result < 1", provider: GROUPED }, true],
+  [{ successCondition: "all(result, # < 1)", provider: GROUPED }, false],
+  [{ successCondition: "result < 1", provider: { graphite: {} } }, true],
+  [{ successCondition: "result < 1", provider: { influxdb: {} } }, true],
+  [{ successCondition: "result[0] contains 'up'", provider: { influxdb: {} } }, false],
+  [{ successCondition: "result[0] < 1", provider: CLOUDWATCH }, true],
+  [{ successCondition: "all(result[0].values, # < 1)", provider: CLOUDWATCH }, true],
+  [{ successCondition: "all(result[1].Values, # < 1)", provider: CLOUDWATCH }, true],
+  [{ successCondition: "all(find(result, .Id == 'rate').Values, # < 1)", provider: CLOUDWATCH }, false],
   [{ successCondition: "result < 1", provider: { web: { url: "http://metrics.invalid" } } }, false],
 ])("whether %j takes its result for another type: %s", (metric, expected) => {
   const all = rules(after({ pause: {} }), metric);
   expect(all.includes("wrong-type")).toBe(expected);
   if (expected) expect(all).not.toContain("errors-on-empty-data");
+});
+
+test.each([
+  ["all(result[0].Values, # < 1)", true],
+  ["len(result[0].Values) > 0 && all(result[0].Values, # < 1)", false],
+])("whether %s errs when CloudWatch has no data: %s", (successCondition, expected) => {
+  const all = rules(after({ pause: {} }), { successCondition, provider: CLOUDWATCH });
+  expect(all.includes("errors-on-empty-data")).toBe(expected);
 });

@@ -1,6 +1,7 @@
 // From a metric's measurements to its phase.
 import type { Measurement, MetricResult } from "../resources/analysis.ts";
 import type { RunPhase } from "../resources/common.ts";
+import { parseTime } from "../support/time.ts";
 import type { Limits } from "./plan.ts";
 
 export type FinalPhase = Exclude<RunPhase, "Pending" | "Running">;
@@ -37,6 +38,12 @@ export function nextOrdinal({ count = 0, error = 0 }: MetricResult): number {
 export function underWay(result: MetricResult): Measurement | undefined {
   const last = result.measurements?.at(-1);
   return isFinal(last?.phase) ? undefined : last;
+}
+
+/** When the provider is to be asked again about the measurement under way, if it has said. */
+export function resumeMsOf(result: MetricResult): number | undefined {
+  const resumeAt = underWay(result)?.resumeAt;
+  return typeof resumeAt === "string" ? parseTime(resumeAt) : undefined;
 }
 
 /** Adds a measurement, in place of the one under way, and counts it if it has finished. */

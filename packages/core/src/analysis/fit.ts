@@ -2,6 +2,7 @@
 // measurement's phase and time, so texts and earlier measurements can go without changing any.
 import type { AnalysisRun, AnalysisRunStatus, Measurement, MetricResult } from "../resources/analysis.ts";
 import { clip, STATUS_BYTES_MAX, storedBytes } from "../support/size.ts";
+import { isFinal } from "./assess.ts";
 
 /** For spec and status together. The rest of etcd's 1.5 MiB is left for metadata. */
 const RUN_BYTES_MAX = 1280 * 1024;
@@ -12,9 +13,12 @@ const LAST_TEXT_LENGTHS = [1024, 256, 32];
 type Cut = (result: MetricResult) => MetricResult;
 
 export function clipped(measurement: Measurement, lengthMax?: number): Measurement {
-  const { value, message } = measurement;
+  const { value, message, metadata, phase } = measurement;
+  // Half of a list or an id is of no use, and a measurement under way needs its metadata to go on.
+  const fits = ([, text]: [string, string]): boolean => text.length <= (lengthMax ?? Infinity) || !isFinal(phase);
   return {
     ...measurement,
+    ...(metadata && { metadata: Object.fromEntries(Object.entries(metadata).filter(fits)) }),
     ...(value && { value: clip(value, lengthMax) }),
     ...(message && { message: clip(message, lengthMax) }),
   };

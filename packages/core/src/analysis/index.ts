@@ -5,6 +5,7 @@ export * from "./expr/shared.ts";
 export { judgeReading } from "./judge.ts";
 export type * from "./measure.ts";
 export { analysisRunNeeds, reconcileAnalysisRun } from "./reconcile.ts";
+export { holdsFor } from "./result.ts";
 export { resolveRolloutArguments } from "./rollout-arguments.ts";
 export { buildRunSpec } from "./run-spec.ts";
 export { JOB_METRIC_ANNOTATION } from "./sources/job-object.ts";

@@ -1,35 +1,51 @@
 import { messageOf } from "../support/errors.ts";
 import { compareText, isRecord } from "../support/json.ts";
+import { clip } from "../support/size.ts";
 import { ExprError } from "./expr/error.ts";
-import { holds } from "./expr/index.ts";
 import type { Conditions, Reading, Verdict } from "./measure.ts";
-import { conditionBudget } from "./work.ts";
+import { holdsFor } from "./result.ts";
 
-type Judged = Exclude<Reading, { kind: "value" }> & { readonly shown?: string };
+/** Leaves room in status for the cause. */
+const QUOTED_LENGTH_MAX = 512;
+
+type Judging = Conditions & { readonly provider?: string };
+type Finished = Exclude<Reading, { kind: "running" }>;
+type Judged = Exclude<Finished, { kind: "value" }> & { readonly shown?: string };
 
 /** Like JSON with sorted keys, but with NaN and the infinities as Prometheus writes them. */
 function showValue(value: unknown): string {
   if (value === Infinity || value === -Infinity) return value > 0 ? "+Inf" : "-Inf";
   if (typeof value === "number") return String(value);
   if (Array.isArray(value)) return `[${value.map(showValue).join(",")}]`;
-  if (!isRecord(value)) return JSON.stringify(value) ?? "null";
+  if (!isRecord(value) || value instanceof Date) return JSON.stringify(value) ?? "null";
   const keys = Object.keys(value).sort(compareText);
   return `{${keys.map((key) => `${JSON.stringify(key)}:${showValue(value[key])}`).join(",")}}`;
 }
 
 /** With one condition, the other is its negation. With both, failure wins, and neither is inconclusive. */
-function verdictOn(value: unknown, conditions: Conditions, nowMs: number): Verdict {
-  const { successCondition, failureCondition, stepsMax } = conditions;
-  const test = (condition: string): boolean =>
-    holds(condition, { result: value, nowMs, budget: conditionBudget(stepsMax) });
-  const success = successCondition ? test(successCondition) : undefined;
-  const failure = failureCondition ? test(failureCondition) : success === false;
+function verdictOn(value: unknown, conditions: Judging, nowMs: number): Verdict {
+  function test(field: "successCondition" | "failureCondition"): boolean | undefined {
+    const condition = conditions[field];
+    if (!condition) return undefined;
+    try {
+      return holdsFor(condition, value, { ...conditions, nowMs });
+    } catch (error) {
+      if (!(error instanceof ExprError)) throw error;
+      const isEmpty = value === null || (Array.isArray(value) && value.length === 0);
+      const cause = isEmpty ? "metric result is nil or empty: " : "";
+      throw new ExprError(
+        `could not evaluate ${field} "${clip(condition, QUOTED_LENGTH_MAX)}": ${cause}${error.message}`,
+      );
+    }
+  }
+  const success = test("successCondition");
+  const failure = test("failureCondition") ?? success === false;
   if (failure) return "Failed";
   return success === false ? "Inconclusive" : "Successful";
 }
 
 /** Applies a metric's conditions to a value. Other readings need no judging. */
-export function judgeReading(reading: Reading, conditions: Conditions, nowMs: number): Judged {
+export function judgeReading(reading: Finished, conditions: Judging, nowMs: number): Judged {
   if (reading.kind !== "value") return reading;
   let shown: string;
   try {

@@ -1,5 +1,6 @@
 import type { Target } from "../actions/action.ts";
 import type { SecretKeyRef } from "../resources/analysis.ts";
+import type { StringMap } from "../resources/common.ts";
 
 export interface Conditions {
   readonly successCondition?: string;
@@ -37,17 +38,26 @@ export interface Measure extends Query {
    */
   readonly id: string;
   readonly metric: string;
+  /** Set when a measurement that is `running` is to go on: the metadata that status keeps of it. */
+  readonly resumed?: StringMap;
+  /** For Kayenta, whose window follows the run. The interval is the metric's, or 0. */
+  readonly schedule?: { readonly runStartedAt: string; readonly intervalMs: number };
 }
 
 export type Verdict = "Successful" | "Failed" | "Inconclusive";
 
 /** What a provider found. */
-export type Reading =
-  /** For the conditions to judge, as `result`: JSON, in which numbers may also be NaN or infinite. */
+export type Reading = {
+  /** For the measurement in status. */
+  readonly metadata?: StringMap;
+} /** For the conditions to judge, as `result`: JSON, in which numbers may also be NaN or infinite. A Date is a time. */ & (
   | { readonly kind: "value"; readonly value: unknown }
   /** Already judged, so the conditions are skipped. `shown` is the value as the run's status is to show it. */
   | { readonly kind: "verdict"; readonly verdict: Verdict; readonly shown?: string; readonly message?: string }
-  | { readonly kind: "error"; readonly message: string };
+  /** Begun, and to be asked about again after a time, by this controller or by the next. */
+  | { readonly kind: "running"; readonly message: string; readonly resumeAfterMs: number }
+  | { readonly kind: "error"; readonly message: string }
+);
 
 /** The answer to a `Measure`. Drop it once a pass that saw it has been applied in full. Losing it sooner is safe. */
 export type MeasurementResult = Reading & {

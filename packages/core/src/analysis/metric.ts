@@ -3,7 +3,7 @@ import type { Action } from "../actions/action.ts";
 import type { MetricResult } from "../resources/analysis.ts";
 import { isRecord } from "../support/json.ts";
 import { formatTime, parseTime } from "../support/time.ts";
-import { type Conclusion, conclude, isFinal, MEASUREMENT_TERMINATED, record, underWay } from "./assess.ts";
+import { type Conclusion, conclude, isFinal, MEASUREMENT_TERMINATED, record, resumeMsOf, underWay } from "./assess.ts";
 import { clipped } from "./fit.ts";
 import type { MetricPlan } from "./plan.ts";
 import { jobSource } from "./sources/job.ts";
@@ -35,26 +35,28 @@ function sourceFor({ query }: MetricPlan): Source {
 function dueMsOf({ startedAtMs }: RunView, plan: MetricPlan, result: MetricResult): number {
   const last = result.measurements?.at(-1);
   const gapMs = last?.phase === "Error" ? ERROR_RETRY_MS : Math.max(plan.intervalMs, INTERVAL_MS_MIN);
-  return last ? (parseTime(last.finishedAt) ?? 0) + gapMs : startedAtMs + plan.initialDelayMs;
+  return last ? (resumeMsOf(result) ?? (parseTime(last.finishedAt) ?? 0) + gapMs) : startedAtMs + plan.initialDelayMs;
 }
 
 function stateOf(view: RunView, plan: MetricPlan, result: MetricResult): MetricState {
   const conclusion = conclude(plan, result);
   // An end stands, even if the limits are edited later.
   if (isFinal(result.phase)) return { kind: "ended", cause: conclusion?.cause, phase: result.phase };
-  if (underWay(result)) return { kind: sourceFor(plan).outlivesController ? "measuring" : "due" };
-  if (conclusion) return { kind: "ended", ...conclusion };
+  const started = underWay(result);
+  if (started && sourceFor(plan).outlivesController) return { kind: "measuring" };
+  if (conclusion && !started) return { kind: "ended", ...conclusion };
   const untilMs = dueMsOf(view, plan, result);
   return untilMs > view.snapshot.nowMs ? { kind: "waiting", untilMs } : { kind: "due" };
 }
 
 function firstResult({ name, dryRun, query: { provider, config } }: MetricPlan): MetricResult {
-  const query = provider.startsWith("prometheus") && isRecord(config) && config.query;
+  const source = provider.startsWith("prometheus") ? "Prometheus" : provider === "newRelic" && "NewRelic";
+  const query = source && isRecord(config) && config.query;
   return {
     name,
     phase: "Running",
     ...(dryRun && { dryRun }),
-    ...(typeof query === "string" && { metadata: { ResolvedPrometheusQuery: query } }),
+    ...(typeof query === "string" && { metadata: { [`Resolved${source}Query`]: query } }),
   };
 }
 
@@ -68,7 +70,7 @@ export function nextRecordMs(view: RunView, plan: MetricPlan): number {
   const { kind } = stateOf(view, plan, result);
   if (kind === "ended") return Infinity;
   const started = underWay(result);
-  if (!started) return dueMsOf(view, plan, result);
+  if (!started || (kind !== "measuring" && resumeMsOf(result) !== undefined)) return dueMsOf(view, plan, result);
   const job = view.jobs.find(({ metadata }) => metadata.name === started.metadata?.["job-name"]);
   const isOver = kind === "due" || (job !== undefined && jobOutcome(job).phase !== "Running");
   return isOver ? (parseTime(started.startedAt) ?? 0) : Infinity;

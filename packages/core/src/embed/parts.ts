@@ -72,6 +72,8 @@ const ACTION_FIELDS: Record<Action["type"], z.core.$ZodShape> = {
     successCondition: maybeText,
     failureCondition: maybeText,
     stepsMax: z.optional(z.number()),
+    resumed: z.optional(z.record(text, text)),
+    schedule: z.optional(z.object({ runStartedAt: text, intervalMs: z.number() })),
   },
   Call: { ...aimed, id: text, handler: text, input: z.unknown(), secrets: z.record(text, secretKey) },
   WakeAt: { reason: text, at: text, failure: z.optional(failure) },
@@ -94,12 +96,13 @@ export const apiRequest = z.object({
 });
 
 const callResults = { value: { id: text, value: z.unknown() }, error: { id: text, message: text } };
+const measured = { id: text, startedAt: maybeText, metadata: z.optional(z.record(text, text)) };
 export const measurementResult = oneOf("kind", {
-  value: { ...callResults.value, startedAt: maybeText },
-  error: { ...callResults.error, startedAt: maybeText },
+  value: { ...callResults.value, ...measured },
+  error: { ...callResults.error, ...measured },
+  running: { ...measured, message: text, resumeAfterMs: z.number() },
   verdict: {
-    id: text,
-    startedAt: maybeText,
+    ...measured,
     verdict: z.enum(["Successful", "Failed", "Inconclusive"]),
     shown: maybeText,
     message: maybeText,

@@ -1,4 +1,4 @@
-// What a metric may say to each of Argo's providers, including those that rollstate can only simulate.
+// What a metric may say to each of Argo's providers.
 import * as z from "zod/mini";
 import type { PodMetadata, StringMap } from "./common.ts";
 import { intOrString, stringMap } from "./common.ts";
@@ -70,7 +70,7 @@ export type JobConfig = {
 
 type KayentaScope = { scope: string; region: string; step: number; start?: string; end?: string };
 
-type KayentaConfig = {
+export type KayentaConfig = {
   address: string;
   application: string;
   canaryConfigName: string;
@@ -82,7 +82,7 @@ type KayentaConfig = {
   lookback?: boolean;
 };
 
-type CloudWatchConfig = {
+export type CloudWatchConfig = {
   interval?: string;
   metricDataQueries: {
     id?: string;
@@ -165,7 +165,7 @@ export const jobConfig = z.strictObject({
 
 const kayentaScope = z.strictObject({ scope: z.string(), region: z.string(), step: z.int(), start: text, end: text });
 
-const kayentaConfig = z.strictObject({
+export const kayentaConfig = z.strictObject({
   address: z.string(),
   application: z.string(),
   canaryConfigName: z.string(),
@@ -183,7 +183,7 @@ const cloudWatchMetric = z.strictObject({
   dimensions: z.optional(z.array(z.strictObject({ name: text, value: text }))),
 });
 
-const cloudWatchConfig = z.strictObject({
+export const cloudWatchConfig = z.strictObject({
   interval: text,
   metricDataQueries: z.array(
     z.strictObject({
@@ -204,6 +204,12 @@ const cloudWatchConfig = z.strictObject({
   ),
 });
 
+export const newRelicConfig = z.strictObject({ profile: text, query: z.string(), timeout: z.optional(z.int()) });
+export const wavefrontConfig = z.strictObject({ address: text, query: text });
+export const graphiteConfig = wavefrontConfig;
+export const influxdbConfig = z.strictObject({ profile: text, query: text });
+export const skywalkingConfig = z.strictObject({ address: text, query: text, interval: text });
+
 export const metricProviders = schemaFor<MetricProviders>()(
   z.strictObject({
     prometheus: z.optional(prometheusConfig),
@@ -212,11 +218,11 @@ export const metricProviders = schemaFor<MetricProviders>()(
     job: z.optional(jobConfig),
     kayenta: z.optional(kayentaConfig),
     cloudWatch: z.optional(cloudWatchConfig),
-    newRelic: z.optional(z.strictObject({ profile: text, query: z.string(), timeout: z.optional(z.int()) })),
-    wavefront: z.optional(z.strictObject({ address: text, query: text })),
-    graphite: z.optional(z.strictObject({ address: text, query: text })),
-    influxdb: z.optional(z.strictObject({ profile: text, query: text })),
-    skywalking: z.optional(z.strictObject({ address: text, query: text, interval: text })),
+    newRelic: z.optional(newRelicConfig),
+    wavefront: z.optional(wavefrontConfig),
+    graphite: z.optional(graphiteConfig),
+    influxdb: z.optional(influxdbConfig),
+    skywalking: z.optional(skywalkingConfig),
     plugin: z.optional(z.record(z.string(), z.unknown())),
   }),
 );

@@ -11,7 +11,7 @@ export function redacted(json: unknown, secrecy: Secrecy, isClean: (text: string
   const mayShow = (text: string): boolean => isClean(text) || secrecy.isClean(text);
   function visit(value: unknown, depth: number): unknown {
     if (--left < 0 || depth > DEPTH_MAX) return MASK;
-    if (typeof value === "boolean" || value === null || value === undefined) return value;
+    if (typeof value === "boolean" || value === null || value === undefined || value instanceof Date) return value;
     if (typeof value === "string") return mayShow(value) ? value : MASK;
     if (typeof value === "number") return secrecy.isHarmlessNumber(value) ? value : MASK;
     if (Array.isArray(value)) {

@@ -42,7 +42,7 @@ async function bearer(oauth2: OAuth2, transport: Transport, context: Measurement
   return `Bearer ${token}`;
 }
 
-function isSet(fields: object | undefined): boolean {
+export function isSet(fields: object | undefined): boolean {
   return Object.values(fields ?? {}).some(Boolean);
 }
 
@@ -54,8 +54,7 @@ export async function headersFor(
 ): Promise<Record<string, string>> {
   // A Secret made from a file often ends in a newline.
   const headers = Object.fromEntries((config.headers ?? []).map(({ key, value }) => [key.toLowerCase(), value.trim()]));
-  const { basicAuth = {}, oauth2 = {}, sigv4 } = config.authentication ?? {};
-  if (isSet(sigv4)) throw new OwnError("sigv4 authentication is not supported");
+  const { basicAuth = {}, oauth2 = {} } = config.authentication ?? {};
   if (isSet(basicAuth) && isSet(oauth2)) throw new OwnError("use either basicAuth or oauth2, not both");
   if (isSet(oauth2)) return { ...headers, authorization: await bearer(oauth2, transport, context) };
   if (!isSet(basicAuth)) return headers;

@@ -1,16 +1,18 @@
 // https://docs.datadoghq.com/api/latest/metrics/: "query timeseries points" (v1) and "query scalar data" (v2).
 
-import { type DatadogConfig, datadogConfig } from "@rollstate/core/internal";
+import { type DatadogConfig, datadogConfig, type Reading } from "@rollstate/core/internal";
 import * as z from "zod";
 import type { HttpReply, HttpRequest } from "../calls/http.ts";
 import { parseUrl } from "../calls/http.ts";
 import { OwnError, quoting } from "../calls/own-error.ts";
 import { endpoint, positiveDuration } from "./fields.ts";
+import { SHARED_SECRETS, type Sharing } from "./profile.ts";
 import type { MeasurementContext, MetricProvider } from "./provider.ts";
 import { listOf, parsed, readReply } from "./reply.ts";
 
 const ADDRESS = "https://api.datadoghq.com";
-const SHARED_SECRET = "datadog";
+const SHARED_SECRET = SHARED_SECRETS.datadog;
+const GROUPS_SHOWN_MAX = 100;
 
 interface Window {
   readonly fromMs: number;
@@ -19,8 +21,8 @@ interface Window {
 
 interface Api {
   ask(config: DatadogConfig, address: URL, window: Window): Pick<HttpRequest, "url" | "method" | "body">;
-  /** Null when there is no data. */
-  read(reply: HttpReply): number | null;
+  /** The value is null when there is no data. */
+  read(reply: HttpReply): Reading;
 }
 
 const timeseriesReply = z.object({
@@ -44,12 +46,12 @@ const timeseries: Api = {
     const { status, error, series } = readReply("Datadog", timeseriesReply, reply);
     // A query that is wrong is answered with 200 and no series, which must not pass for a lack of data.
     if (status === "error" || error) throw quoting("Datadog refused the query", `${error}`);
-    return series?.[0]?.pointlist?.findLast(([, value]) => value !== null)?.[1] ?? null;
+    return { kind: "value", value: series?.[0]?.pointlist?.findLast(([, value]) => value !== null)?.[1] ?? null };
   },
 };
 
 const column = z.union([
-  z.object({ type: z.literal("group") }),
+  z.object({ type: z.literal("group"), values: listOf(listOf(z.string())).optional() }),
   z.object({ type: z.literal("number").optional(), values: listOf(z.number().nullable()).optional() }),
 ]);
 
@@ -59,6 +61,19 @@ const scalarReply = z.object({
     .object({ errors: z.string().nullish(), attributes: z.object({ columns: listOf(column).optional() }).nullish() })
     .nullish(),
 });
+
+/** A query with `by {tag}` has a column for each tag. Status names the groups, or of many those at both extremes. */
+function grouped(values: readonly (number | null)[], tags: readonly (readonly string[][])[]): Reading {
+  if (tags.some(({ length }) => length !== values.length)) throw new OwnError("Datadog's columns differ in length");
+  const nameAt = (row: number): string => tags.flatMap((column) => column[row] ?? []).join(",");
+  const groups = values.flatMap((value, row) => (value === null ? [] : { name: nameAt(row), value }));
+  if (groups.length === 0) return { kind: "value", value: null };
+  const surplus = groups.length - GROUPS_SHOWN_MAX;
+  const shown =
+    surplus > 0 ? groups.toSorted((a, b) => a.value - b.value).toSpliced(GROUPS_SHOWN_MAX / 2, surplus) : groups;
+  const metadata = { groups: JSON.stringify(shown), ...(surplus > 0 && { groups_truncated: "true" }) };
+  return { kind: "value", value: groups.map(({ value }) => value), metadata };
+}
 
 const scalar: Api = {
   ask({ query, queries = {}, formula, aggregator = "last" }, address, { fromMs, toMs }) {
@@ -83,22 +98,20 @@ const scalar: Api = {
   read(reply) {
     const { errors, data } = readReply("Datadog", scalarReply, reply);
     if (errors || data?.errors) throw quoting("Datadog refused the query", `${errors || data?.errors}`);
-    const values = data?.attributes?.columns?.find((candidate) => candidate.type !== "group")?.values ?? [];
-    if (values.length > 1) throw new OwnError(`the query gives ${values.length} groups, and a metric needs one number`);
-    return values[0] ?? null;
+    const columns = data?.attributes?.columns ?? [];
+    const values = columns.find((candidate) => candidate.type !== "group")?.values ?? [];
+    const tags = columns.flatMap((candidate) => (candidate.type === "group" ? [candidate.values ?? []] : []));
+    if (tags.length > 0 && values.length > 0) return grouped(values, tags);
+    if (values.length > 1) throw new OwnError(`the query gives ${values.length} numbers, and names no groups`);
+    return { kind: "value", value: values[0] ?? null };
   },
 };
-
-interface DatadogOptions {
-  readonly environment: NodeJS.ProcessEnv;
-  readonly ownNamespaceOnly?: boolean | undefined;
-}
 
 type Credentials = Readonly<Record<string, string | undefined>>;
 
 async function credentialsOf(
   { secretRef: { name, namespaced } = {} }: DatadogConfig,
-  { environment, ownNamespaceOnly }: DatadogOptions,
+  { environment, ownNamespaceOnly }: Sharing,
   context: MeasurementContext,
 ): Promise<{ address: string; apiKey: string; appKey: string }> {
   if (namespaced && !name) throw new OwnError("secretRef.namespaced needs secretRef.name");
@@ -125,7 +138,7 @@ async function credentialsOf(
   return { address: address || ADDRESS, apiKey, appKey };
 }
 
-export function datadogProvider(options: DatadogOptions): MetricProvider {
+export function datadogProvider(options: Sharing): MetricProvider {
   return {
     name: "datadog",
     async measure(input, context) {
@@ -141,7 +154,7 @@ export function datadogProvider(options: DatadogOptions): MetricProvider {
         headers: { "content-type": "application/json", "dd-api-key": apiKey, "dd-application-key": appKey },
         timeoutMs: positiveDuration("requestTimeout", config.requestTimeout || "10s"),
       });
-      return { kind: "value", value: api.read(reply) };
+      return api.read(reply);
     },
   };
 }

@@ -4,6 +4,7 @@ import { parseDuration } from "@rollstate/core/internal";
 import { OwnError } from "../calls/own-error.ts";
 
 export const FORM = { "content-type": "application/x-www-form-urlencoded" };
+export const JSON_BODY = { "content-type": "application/json" };
 
 export function formEncode(text: string): string {
   return new URLSearchParams({ "": text }).toString().slice(1);

@@ -2,11 +2,18 @@ import { fillSecrets, type Measure, type MeasurementResult, type Reading } from 
 import * as z from "zod";
 import { type OutsideOptions, Trip } from "../calls/outside.ts";
 import { sharesByNamespace } from "../calls/shares.ts";
+import { cloudWatchProvider } from "./cloudwatch.ts";
 import { datadogProvider } from "./datadog.ts";
+import { graphiteProvider } from "./graphite.ts";
+import { influxdbProvider } from "./influxdb.ts";
+import { kayentaProvider } from "./kayenta.ts";
+import { newRelicProvider } from "./new-relic.ts";
 import { prometheusProvider } from "./prometheus.ts";
 import type { MeasurementContext, MetricProvider } from "./provider.ts";
 import { describeMismatch, parsed } from "./reply.ts";
-import { reported, shortened } from "./report.ts";
+import { reported, reportedMetadata, shortened } from "./report.ts";
+import { skywalkingProvider } from "./skywalking.ts";
+import { wavefrontProvider } from "./wavefront.ts";
 import { webProvider } from "./web.ts";
 
 const MEASUREMENT_MS_MAX = 600_000;
@@ -16,7 +23,7 @@ export interface MeasurerOptions extends OutsideOptions {
   readonly providers?: readonly MetricProvider[] | undefined;
   /** Holds the Secrets that all namespaces share, such as Datadog's. */
   readonly controllerNamespace: string;
-  /** Of the Secrets there, a Datadog metric may then name only `datadog`. */
+  /** Of the Secrets there, a metric may then use only its provider's default, such as `datadog`. */
   readonly ownNamespaceOnly?: boolean | undefined;
   /** `process.env` by default. */
   readonly environment?: NodeJS.ProcessEnv | undefined;
@@ -29,20 +36,38 @@ export interface Measurer {
   measure(action: Measure, signal: AbortSignal): Promise<MeasurementResult>;
 }
 
+const metadata = z.record(z.string(), z.string()).optional();
+
 /** A user's provider may be plain JavaScript. */
 const readingSchema: z.ZodType<Reading> = z.discriminatedUnion("kind", [
-  z.object({ kind: z.literal("value"), value: z.unknown() }),
+  z.object({ kind: z.literal("value"), value: z.unknown(), metadata }),
   z.object({
     kind: z.literal("verdict"),
     verdict: z.enum(["Successful", "Failed", "Inconclusive"]),
     shown: z.string().optional(),
     message: z.string().optional(),
+    metadata,
   }),
+  z.object({ kind: z.literal("running"), message: z.string(), resumeAfterMs: z.number(), metadata }),
   z.object({ kind: z.literal("error"), message: z.string() }),
 ]);
 
 function builtInProviders({ environment = process.env, ownNamespaceOnly }: Partial<MeasurerOptions>): MetricProvider[] {
-  return [prometheusProvider(environment), webProvider, datadogProvider({ environment, ownNamespaceOnly })];
+  const sharing = { environment, ownNamespaceOnly };
+  const prometheus = prometheusProvider(sharing);
+  return [
+    prometheus,
+    { ...prometheus, name: "prometheus+sigv4" },
+    webProvider,
+    datadogProvider(sharing),
+    newRelicProvider(sharing),
+    wavefrontProvider,
+    cloudWatchProvider,
+    graphiteProvider,
+    influxdbProvider(sharing),
+    skywalkingProvider,
+    kayentaProvider,
+  ];
 }
 
 /** The core runs Jobs itself, with ordinary writes. */
@@ -68,6 +93,8 @@ export function createMeasurer(options: MeasurerOptions): Measurer {
           ...reach,
           namespace,
           nowMs,
+          resumed: action.resumed,
+          schedule: action.schedule,
           async readSecret(name, from) {
             const data = await trip.readSecret(from === "run" ? namespace : controllerNamespace, name);
             for (const value of Object.values(data ?? {})) secrecy.conceal(value);
@@ -77,7 +104,7 @@ export function createMeasurer(options: MeasurerOptions): Measurer {
         const refs = action.secrets.flatMap(({ parts }) => parts.filter((part) => typeof part !== "string"));
         const revealed = fillSecrets(action, await trip.reveal(refs));
         const found = parsed(readingSchema, await provider.measure(revealed.config, context));
-        return reported(found, { action, revealed, secrecy, nowMs });
+        return { ...reported(found, { action, revealed, secrecy, nowMs }), ...reportedMetadata(found, secrecy) };
       })
       .catch(
         (error: unknown): Reading => ({

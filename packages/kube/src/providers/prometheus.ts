@@ -3,21 +3,20 @@
 import { evaluateTime, messageOf, type PrometheusConfig, parseJson, prometheusConfig } from "@rollstate/core/internal";
 import { match } from "ts-pattern";
 import * as z from "zod";
-import type { HttpReply } from "../calls/http.ts";
+import type { HttpReply, HttpRequest } from "../calls/http.ts";
 import { parseUrl } from "../calls/http.ts";
 import { OwnError, quoting } from "../calls/own-error.ts";
 import { headersFor } from "./authentication.ts";
 import { endpoint, FORM, positiveDuration } from "./fields.ts";
+import type { Sharing } from "./profile.ts";
 import type { MetricProvider } from "./provider.ts";
-import { listOf, parsed, readReply } from "./reply.ts";
+import { listOf, numberText, parsed, readReply } from "./reply.ts";
+import { signerFor } from "./sigv4.ts";
 
 const TIMEOUT_SECONDS = 30;
 const ADDRESS_VARIABLE = "ARGO_ROLLOUTS_PROMETHEUS_ADDRESS";
 
-/** JSON has no NaN or infinities, so a sample's value is a string. */
-const sample = z
-  .tuple([z.number(), z.string().regex(/^(NaN|[-+]?Inf|[-+]?[\d.]+(e[-+]?\d+)?)$/i)])
-  .transform(([, text]) => Number(text.replace("Inf", "Infinity")));
+const sample = z.tuple([z.number(), numberText]).transform(([, value]) => value);
 
 const ERROR_TYPES = ["bad_data", "execution", "timeout", "canceled", "unavailable", "internal", "not_found"];
 
@@ -64,26 +63,28 @@ function rangeOf(range: NonNullable<PrometheusConfig["rangeQuery"]>, nowMs: numb
   return { start: seconds("start"), end: seconds("end"), step: String(stepMs / 1000) };
 }
 
-export function prometheusProvider(environment: NodeJS.ProcessEnv): MetricProvider {
+export function prometheusProvider(sharing: Sharing): MetricProvider {
   return {
     name: "prometheus",
     async measure(input, context) {
       const config = parsed(prometheusConfig, input);
       const { query = "", rangeQuery, insecure, timeout } = config;
-      const address = config.address || environment[ADDRESS_VARIABLE];
+      const address = config.address || sharing.environment[ADDRESS_VARIABLE];
       if (!address) throw new OwnError(`the metric has no address, and ${ADDRESS_VARIABLE} is not set`);
       if (timeout !== undefined && timeout < 0) throw new OwnError("timeout must not be negative");
       const url = endpoint(parseUrl(address), rangeQuery ? "/api/v1/query_range" : "/api/v1/query");
       // An instant query names no time, so that a controller whose clock is ahead asks for no future.
       const form = new URLSearchParams({ query, ...(rangeQuery && rangeOf(rangeQuery, context.nowMs)) });
       const transport = { timeoutMs: (timeout || TIMEOUT_SECONDS) * 1000, insecure };
+      const sign = signerFor(config, url, sharing);
+      const ask = async (wanted: HttpRequest): Promise<HttpReply> => context.request((await sign?.(wanted)) ?? wanted);
       const headers = await headersFor(config, transport, context);
       const post = { method: "POST", headers: { ...headers, ...FORM }, body: form.toString() };
-      let reply = await context.request({ ...transport, url, ...post });
+      let reply = await ask({ ...transport, url, ...post });
       // A long query needs POST, which some proxies turn away.
       if ([403, 405, 501].includes(reply.status)) {
         for (const [name, value] of form) url.searchParams.set(name, value);
-        reply = await context.request({ ...transport, url, headers });
+        reply = await ask({ ...transport, url, headers });
       }
       return { kind: "value", value: resultOf(reply) };
     },

@@ -1,8 +1,8 @@
-import type { Reading } from "@rollstate/core/internal";
+import type { Measure, Reading } from "@rollstate/core/internal";
 import type { Reach } from "../calls/outside.ts";
 
 /** What a provider may use for one measurement. */
-export interface MeasurementContext extends Omit<Reach, "disclose"> {
+export interface MeasurementContext extends Omit<Reach, "disclose">, Pick<Measure, "resumed" | "schedule"> {
   /** As a handler's. Only a context that a test has built may lack it. */
   readonly disclose?: Reach["disclose"];
   /** Of the AnalysisRun. */

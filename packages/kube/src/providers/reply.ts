@@ -41,10 +41,20 @@ export function listOf<T>(item: z.ZodType<T>): z.ZodType<T[]> {
     });
 }
 
+/** JSON has no NaN or infinities, so some servers write every number as a text. */
+export const numberText = z
+  .string()
+  .regex(/^(NaN|[-+]?Inf|[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?)$/, "expected a number")
+  .transform((text) => Number(text.replace("Inf", "Infinity")));
+
+export function bodyOf(source: string, reply: HttpReply): string {
+  if (!isSuccess(reply)) throw quoting(`${source} answered ${reply.status}`, reply.body.trim());
+  return reply.body;
+}
+
 /** The body of a successful reply from `source`, in the shape that its API documents. */
 export function readReply<T>(source: string, schema: z.ZodType<T>, reply: HttpReply): T {
-  if (!isSuccess(reply)) throw quoting(`${source} answered ${reply.status}`, reply.body.trim());
-  const result = schema.safeParse(parseJson(reply.body));
+  const result = schema.safeParse(parseJson(bodyOf(source, reply)));
   if (result.success) return result.data;
   throw new OwnError(`the answer is not one of ${source}: ${describeMismatch(result.error)}`);
 }

@@ -1,10 +1,11 @@
 // From what a provider found to what the core is told: short, and with no secret in it.
-import { type Conditions, judgeReading, MASK, type Measure, type Reading } from "@rollstate/core/internal";
+import { type Conditions, judgeReading, MASK, type Measure, parseJson, type Reading } from "@rollstate/core/internal";
 import { redacted } from "../calls/redact.ts";
 import { type Secrecy, WITHHELD } from "../calls/secrecy.ts";
 
 /** More than status shows. */
 const TEXT_LENGTH_MAX = 8192;
+const METADATA_LENGTH_MAX = 16_384;
 
 type Judged = ReturnType<typeof judgeReading>;
 
@@ -41,6 +42,7 @@ export function reported(
   { action, revealed, secrecy, nowMs }: { action: Measure; revealed: Measure; secrecy: Secrecy; nowMs: number },
 ): Reading {
   if (reading.kind === "error") return short({ kind: "error", message: secrecy.message(reading.message) });
+  if (reading.kind === "running") return { ...reading, message: shortened(secrecy.text(reading.message)) };
   if (reading.kind === "verdict") {
     const { shown, message } = reading;
     return short({ ...reading, shown: shown && secrecy.text(shown), message: message && secrecy.text(message) });
@@ -63,4 +65,19 @@ export function reported(
   const { message } = judgeReading({ kind: "value", value: clean }, action, nowMs);
   const fallback = `a condition failed, and its error is ${WITHHELD} ${place}`.trim();
   return short({ kind: "error", message: message && placeOf(message) === place ? message : fallback });
+}
+
+/** An id, a number, or a list of them in JSON may pass. Tags and paths are words with a few more separators. */
+function cleanMetadata(text: string, secrecy: Secrecy): string {
+  const isName = (name: string): boolean => secrecy.isHarmlessWord(name.replace(/[/:,]/g, "."));
+  if (!secrecy.isNeeded || secrecy.isClean(text) || isName(text)) return text;
+  const json = parseJson(text);
+  return Array.isArray(json) ? JSON.stringify(redacted(json, secrecy, isName)) : MASK;
+}
+
+/** It replaces the reading's own. */
+export function reportedMetadata(reading: Reading, secrecy: Secrecy): Pick<Reading, "metadata"> {
+  if (!reading.metadata) return {};
+  const entries = Object.entries(reading.metadata).filter(([, text]) => text.length <= METADATA_LENGTH_MAX);
+  return { metadata: Object.fromEntries(entries.map(([key, text]) => [key, cleanMetadata(text, secrecy)])) };
 }

@@ -1,8 +1,16 @@
 import { expect, test } from "vitest";
+import { cloudWatchProvider } from "../../src/providers/cloudwatch.ts";
 import { assertProviderContract } from "../../src/providers/contract.ts";
 import { datadogProvider } from "../../src/providers/datadog.ts";
+import { graphiteProvider } from "../../src/providers/graphite.ts";
+import { influxdbProvider } from "../../src/providers/influxdb.ts";
+import { kayentaProvider } from "../../src/providers/kayenta.ts";
+import { newRelicProvider } from "../../src/providers/new-relic.ts";
 import { prometheusProvider } from "../../src/providers/prometheus.ts";
+import { skywalkingProvider } from "../../src/providers/skywalking.ts";
+import { wavefrontProvider } from "../../src/providers/wavefront.ts";
 import { webProvider } from "../../src/providers/web.ts";
+import { kayentaConfig, useAws } from "./support.ts";
 
 // The contract answers every request itself, so nothing is sent to this address.
 const address = "http://127.0.0.1:1";
@@ -14,7 +22,7 @@ test.each([
   ["web", webProvider, { url: address, jsonPath: "{$.rate}" }, { rate: 0.5 }],
   [
     "prometheus",
-    prometheusProvider({}),
+    prometheusProvider({ environment: {} }),
     { address, query: "rate" },
     { status: "success", data: { resultType: "scalar", result: [1, "0.5"] } },
   ],
@@ -28,6 +36,91 @@ test.each([
 ])("%s keeps the contract", (_, provider, config, body) =>
   assertProviderContract(provider, { config, reply: answering(body), expected, secrets }),
 );
+
+const SHARED = {
+  newrelic: { "personal-api-key": "key-three", "account-id": "7654321", "base-url-nerdgraph": address },
+  "wavefront-api-tokens": { "127.0.0.1": "key-four" },
+  influxdb: { address, authToken: "key-five", org: "acme" },
+};
+const value = (found, more) => ({ kind: "value", value: found, ...more });
+const SERIES = { Id: "a", Label: "b", StatusCode: "Complete", Timestamps: [], Values: [0.5], Messages: [] };
+const at = (nowMs, provider) => ({
+  ...provider,
+  measure: (config, given) => provider.measure(config, { ...given, nowMs }),
+});
+const resuming = (provider) => ({
+  ...provider,
+  measure: (config, given) => provider.measure(config, { ...given, resumed: { canaryExecutionId: "e1" } }),
+});
+const PAST = { start: "2030-01-01T00:00:00Z" };
+
+test.each([
+  [
+    "newRelic",
+    newRelicProvider({ environment: {} }),
+    { query: "SELECT" },
+    answering({ data: { actor: { account: { nrql: { results: [{ rate: 0.5 }] } } } } }),
+    value({ rate: 0.5 }),
+  ],
+  [
+    "wavefront",
+    at(9000, wavefrontProvider),
+    { address: "127.0.0.1" },
+    answering({ timeseries: [{ data: [[7, 0.5]] }] }),
+    value(0.5, { metadata: { timestamps: "7", drift: "-2" } }),
+  ],
+  [
+    "cloudWatch",
+    cloudWatchProvider,
+    { metricDataQueries: [] },
+    answering({ MetricDataResults: [SERIES] }),
+    value([SERIES]),
+  ],
+  ["graphite", graphiteProvider, { address }, answering([{ datapoints: [[0.5, 1]] }]), value([0.5])],
+  [
+    "influxdb",
+    influxdbProvider({ environment: {} }),
+    {},
+    () => ({ status: 200, body: "#datatype,double\n,_value\n,0.5\n" }),
+    value([0.5]),
+  ],
+  [
+    "skywalking",
+    skywalkingProvider,
+    { address, interval: "5m" },
+    answering({ data: { rate: 0.5 } }),
+    value({ rate: 0.5 }),
+  ],
+  [
+    "kayenta, as it starts,",
+    kayentaProvider,
+    kayentaConfig(address, PAST),
+    ({ method }) => answering(method === "POST" ? { canaryExecutionId: "e1" } : [{ id: "c1", name: "latency" }])(),
+    {
+      kind: "running",
+      message: "Kayenta is judging the canary",
+      resumeAfterMs: 15_000,
+      metadata: { canaryExecutionId: "e1" },
+    },
+  ],
+  [
+    "kayenta, as it ends,",
+    resuming(kayentaProvider),
+    kayentaConfig(address, PAST),
+    answering({ complete: true, result: { judgeResult: { score: { score: 95 } } } }),
+    { kind: "verdict", verdict: "Successful", shown: "95" },
+  ],
+  [
+    "prometheus with sigv4",
+    prometheusProvider({ environment: { AWS_ENDPOINT_URL: address } }),
+    { address, authentication: { sigv4: { region: "eu-west-1" } } },
+    answering({ status: "success", data: { resultType: "scalar", result: [1, "0.5"] } }),
+    expected,
+  ],
+])("%s keeps the contract", (_, provider, config, reply, expected) => {
+  useAws(address);
+  return assertProviderContract(provider, { config, reply, expected, secrets: SHARED });
+});
 
 /** A correct provider, but for the parts that are given. */
 function budget({

@@ -49,7 +49,8 @@ test.each([
     0.2,
   ],
   [V1, { body: { status: "ok", series: [] } }, null],
-  [V2, columns({ type: "group", values: [["prod"]] }, { type: "number", values: [0.3] }), 0.3],
+  [V2, columns({ type: "number", values: [0.3] }), 0.3],
+  [V2, columns({ type: "group", values: [["prod"]] }, { type: "number", values: [null] }), null],
   [V2, columns({ type: "number", values: [null] }), null],
   [V2, { body: { data: { attributes: {} } } }, null],
 ])("%j reads %j as %j", async (config, reply, value) => {
@@ -59,7 +60,8 @@ test.each([
 test.each([
   [V1, { body: { status: "error", error: "bad query", series: [] } }, "Datadog refused the query"],
   [V2, { body: { errors: "bad formula" } }, "Datadog refused the query"],
-  [V2, columns({ type: "number", values: [1, 2] }), "2 groups"],
+  [V2, columns({ type: "number", values: [1, 2] }), "2 numbers"],
+  [V2, columns({ type: "group", values: [["a"]] }, { values: [1, 2] }), "differ in length"],
   [V1, { status: 403, body: { errors: ["app-456 is revoked"] } }, "403 (the rest is withheld"],
   [{ ...V1, aggregator: "max" }, {}, "need apiVersion v2"],
   [{ ...V2, queries: { a: "x" } }, {}, "either query or queries"],
@@ -67,6 +69,22 @@ test.each([
   [{ ...V1, interval: "5" }, {}, "not a positive duration"],
 ])("%j with the reply %j is an error", async (config, reply, message) => {
   expect((await ask(config, reply)).reading).toEqual({ kind: "error", message: expect.stringContaining(message) });
+});
+
+const tag = (...names) => ({ type: "group", values: names.map((name) => [name]) });
+
+test("groups are a list, and status names each one that has data, unless a name repeats a key", async () => {
+  const reply = columns(tag("eu", "eu", "us"), tag("get_/a", "get_/b", "app-456"), { values: [0.1, null, 0.3] });
+  const { value, metadata } = (await ask(V2, reply)).reading;
+  expect(value).toEqual([0.1, 0.3]);
+  expect(metadata).toEqual({ groups: '[{"name":"eu,get_/a","value":0.1},{"name":"*****","value":0.3}]' });
+});
+
+test("of many groups, conditions see all, and status the fifty at each extreme", async () => {
+  const values = Array.from({ length: 150 }, (_, index) => 1149 - index);
+  const { value, metadata } = (await ask(V2, columns(tag(...values.map((n) => `p${n}`)), { values }))).reading;
+  expect([value, metadata.groups_truncated]).toEqual([values, "true"]);
+  expect(JSON.parse(metadata.groups).map(({ value }) => value)).toEqual(values.toSpliced(50, 50).reverse());
 });
 
 test("a named Secret is the controller's, unless it is said to be the run's", async () => {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { isAllowed, REPLY_BYTES_MAX } from "../../src/calls/http.ts";
-import { createMeasurer } from "../../src/providers/index.ts";
+import { builtInProviderNames, createMeasurer } from "../../src/providers/index.ts";
 import { measure, serve, TOKEN } from "./support.ts";
 
 const OK = { body: { ok: true } };
@@ -146,7 +146,7 @@ describe("a user's provider", () => {
 
   test("is listed, and gets its config with secrets filled in", async () => {
     const { providerNames } = createMeasurer({ providers: [{ name: "acme/probe" }, { name: "web" }] });
-    expect(providerNames).toEqual(["prometheus", "web", "datadog", "job", "acme/probe"]);
+    expect(providerNames).toEqual([...builtInProviderNames, "acme/probe"]);
     const reading = await using(async ({ key }, { namespace, disclose }) => ({
       kind: "value",
       value: [key === TOKEN, disclose(namespace)],

@@ -105,7 +105,6 @@ test.each(["header", "body"])("OAuth2 gets a token from a server that wants the 
 test.each([
   [{ address: "" }, "ARGO_ROLLOUTS_PROMETHEUS_ADDRESS is not set"],
   [{ address: "prometheus:9090" }, "not an HTTP(S) URL"],
-  [{ authentication: { sigv4: { region: "eu-west-1" } } }, '"prometheus+sigv4" is not available'],
   [{ authentication: { oauth2: { clientId: "ci" } } }, "oauth2 needs"],
   [{ authentication: { basicAuth: { username: "ci" } } }, "basicAuth needs"],
 ])("%j is refused before any request", async (config, message) => {

@@ -1,9 +1,10 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { devNull } from "node:os";
 import { text } from "node:stream/consumers";
 import { snapshotOf } from "@rollstate/core";
 import { KINDS, reconcileAnalysisRun } from "@rollstate/core/internal";
-import { onTestFinished } from "vitest";
+import { expect, onTestFinished, vi } from "vitest";
 import { createMeasurer } from "../../src/providers/index.ts";
 
 /** A server on loopback for one test. `answer` gives `{ status, headers, body }`, or nothing to leave a request open. */
@@ -26,6 +27,40 @@ export async function serve(answer) {
   return { host, url: `http://${host}`, requests };
 }
 
+/** For a provider whose address is fixed: its requests go to `server` instead, and `asked` says where they were meant for. */
+export function diverted(provider, server) {
+  const asked = [];
+  const divert = (context) => (wanted) => {
+    const { origin, pathname, search } = new URL(wanted.url);
+    asked.push(origin);
+    return context.request({ ...wanted, url: server.url + pathname + search });
+  };
+  const measure = (config, context) => provider.measure(config, { ...context, request: divert(context) });
+  return { asked, options: { providers: [{ name: provider.name, measure }], allowedHosts: [server.host] } };
+}
+
+export const AWS_KEYS = { accessKeyId: "AKIDTEST", secretAccessKey: "test-secret-access-key" };
+
+/** Leaves AWS's packages nothing to find but test credentials and this endpoint. */
+export function useAws(endpoint) {
+  for (const name of Object.keys(process.env))
+    if (/^(AWS_|(https?|all)_proxy$)/i.test(name)) vi.stubEnv(name, undefined);
+  const environment = {
+    AWS_ACCESS_KEY_ID: AWS_KEYS.accessKeyId,
+    AWS_SECRET_ACCESS_KEY: AWS_KEYS.secretAccessKey,
+    AWS_REGION: "eu-west-1",
+    AWS_ENDPOINT_URL: endpoint,
+    AWS_EC2_METADATA_DISABLED: "true",
+    AWS_CONFIG_FILE: devNull,
+    AWS_SHARED_CREDENTIALS_FILE: devNull,
+  };
+  for (const [name, value] of Object.entries(environment)) vi.stubEnv(name, value);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  return environment;
+}
+
+export const error = (part) => ({ kind: "error", message: expect.stringContaining(part) });
+
 export const TOKEN = 's3 cr&t/"key"';
 const SECRETS = { "shop/api": { token: TOKEN } };
 
@@ -43,4 +78,19 @@ export async function measure(
   const { id, startedAt: _, ...reading } = await measurer.measure(action, signal);
   if (id !== action.id) throw new Error("the result is for another measurement");
   return reading;
+}
+
+/** `control` and `experiment` are more fields of each scope. */
+export function kayentaConfig(address, control = {}, experiment = control) {
+  const scope = (name, more) => ({ scope: name, region: "eu", step: 60, ...more });
+  return {
+    address,
+    application: "shop & co",
+    canaryConfigName: "latency",
+    metricsAccountName: "metrics",
+    configurationAccountName: "configs",
+    storageAccountName: "store",
+    threshold: { pass: 90, marginal: 75 },
+    scopes: [{ name: "default", controlScope: scope("old", control), experimentScope: scope("new", experiment) }],
+  };
 }

@@ -163,7 +163,9 @@ test("numbers, what the conditions name, and errors that quote nothing are still
     verdict: "Successful",
     shown: '{"*****":"*****","rates":[0.5,200],"status":"healthy","up":true}',
   });
-  expect((await told("result.rates[2] > 0")).message).toBe("index 2 is out of range: the length is 2 (1:13)");
+  expect((await told("result.rates[2] > 0")).message).toBe(
+    'could not evaluate successCondition "result.rates[2] > 0": index 2 is out of range: the length is 2 (1:13)',
+  );
 });
 
 test("a number that is written as a text is shown, unless it is the secret", async () => {

@@ -1,7 +1,7 @@
 // Reading from lists, strings and maps.
 import { toText } from "./bytes.ts";
 import { fail } from "./error.ts";
-import { AnyKeyMap, asInt, asKey, isList, isMap, isNumber, typeOf, type Value } from "./value.ts";
+import { AnyKeyMap, asInt, asKey, isList, isMap, isNumber, NO_DATA, typeOf, type Value } from "./value.ts";
 
 /** What is at a key, or why nothing can be. A key that a map lacks gives nil; an index out of range does not. */
 export function lookUp(base: Value, key: Value): { readonly value: Value } | { readonly error: string } {
@@ -24,5 +24,6 @@ export function fetchFrom(base: Value, key: Value): Value {
 
 export function slice(base: Value, from: Value | undefined, to: Value | undefined): Value {
   if (!isList(base) && typeof base !== "string") return fail(`cannot slice ${typeOf(base)}`);
+  if (base === NO_DATA) return base;
   return base.slice(from === undefined ? 0 : Number(asInt(from)), to === undefined ? Infinity : Number(asInt(to)));
 }

@@ -8,7 +8,7 @@ import { demandCollection, demandComparable, demandIndex } from "./known-types.t
 import { applyBinary, applyUnary, isInRange } from "./operators.ts";
 import type { Runtime } from "./runtime.ts";
 import type { Node, NodeOf } from "./syntax.ts";
-import { asBool, asList, asString, isList, isMap, isNil, STEPS_PER_MAP, type Value } from "./value.ts";
+import { asBool, asList, asString, demandData, isList, isMap, isNil, STEPS_PER_MAP, type Value } from "./value.ts";
 
 /** The innermost variable comes first. */
 export interface Scope {
@@ -59,6 +59,7 @@ function binary(node: NodeOf<"binary">, scope: Scope, runtime: Runtime): Value {
     return isInRange(left, operand(right, right.left, scope, runtime), operand(right, right.right, scope, runtime));
   }
   const other = operand(node, right, scope, runtime);
+  if (operator === "in") demandData(other);
   demandComparable(node, left, other);
   return applyBinary(operator, left, other, runtime);
 }
@@ -86,6 +87,7 @@ function call(node: NodeOf<"call">, scope: Scope, runtime: Runtime): Value {
   const body = node.args[1];
   if (predicate && body) {
     const [list, initial] = operands(node, node.args.toSpliced(1, 1), scope, runtime);
+    demandData(list);
     const apply = (item: Value, position: number, accumulated: Value = null): Value => {
       const outer = {
         name: "#index",
@@ -100,7 +102,9 @@ function call(node: NodeOf<"call">, scope: Scope, runtime: Runtime): Value {
   const args = operands(node, node.args, scope, runtime);
   demandCollection(node, args[0] ?? null);
   // These look at one element at most, so a predicate may use them on the whole list each time.
-  if (!["len", "first", "last", "get"].includes(node.name)) for (const value of args) payForSize(value, runtime);
+  const isWhole = !["len", "first", "last", "get"].includes(node.name);
+  if (isWhole) for (const value of args) payForSize(value, runtime);
+  if (isWhole && node.name !== "isNil") for (const value of args) demandData(value);
   return builtin.call(args, runtime);
 }
 

@@ -9,13 +9,15 @@ import type { Runtime } from "./runtime.ts";
 import { adviceFor } from "./slips.ts";
 import { ENVIRONMENT, type Node } from "./syntax.ts";
 import { NS_PER_MS } from "./time-layout.ts";
-import { asBool, fromJson, mismatch, Time, type Value } from "./value.ts";
+import { asBool, fromJson, mismatch, NO_DATA, Time, type Value } from "./value.ts";
 
 const STEPS_PER_SOURCE_CHARACTER = 4;
 
 interface Input {
   readonly result?: unknown;
   readonly nowMs?: number | undefined;
+  /** An empty list in the result is then a lack of data. */
+  readonly needsData?: boolean;
   readonly budget?: Budget;
 }
 
@@ -43,7 +45,7 @@ function run<T>(source: string, input: Input, read: (value: Value) => T): T {
     const { budget = new Budget() } = input;
     const patterns = patternsOn(budget);
     const tree = compile(source, names, budget, patterns);
-    const result = fromJson(input.result, budget);
+    const result = fromJson(input.result, budget, input.needsData ? NO_DATA : undefined);
     runtime = { budget, result, nowMs: input.nowMs, patterns, at: 0 };
     const outer = { name: ENVIRONMENT, value: new Map(names.map((name) => [name, result])) };
     const value = evaluate(tree, { name: "result", value: result, outer }, runtime);

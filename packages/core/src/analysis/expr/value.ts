@@ -37,6 +37,13 @@ export class AnyKeyMap extends Map<Value, Value> {
 /** Go's nil slice: an empty list that also equals nil. */
 export const NIL_LIST: List = Object.freeze([]);
 
+/** An empty list of a result that stands for a lack of data. It can be counted, but nothing follows from its items. */
+export const NO_DATA: List = Object.freeze([]);
+
+export function demandData(value: Value | undefined): void {
+  if (value === NO_DATA) fail("the query found no data; say what that means, as in len(list) > 0 && all(list, …)");
+}
+
 export function isNil(value: Value): boolean {
   return value === null || value === NIL_LIST;
 }
@@ -107,14 +114,16 @@ export function asKey(map: Dictionary, key: Value): Value {
 export const STEPS_PER_MAP = 4;
 
 /** Keys are sorted, so that the order in which they were written changes no answer. */
-export function fromJson(json: unknown, budget: Budget, depth = 0): Value {
+export function fromJson(json: unknown, budget: Budget, empty?: List, depth = 0): Value {
   budget.visit(depth);
   if (typeof json === "string") return toBytes(json);
   if (typeof json === "number" || typeof json === "boolean") return json;
   if (typeof json === "bigint") return toInt64(json);
   if (typeof json !== "object" || json === null) return null;
-  if (Array.isArray(json)) return Array.from(json, (item) => fromJson(item, budget, depth + 1));
+  if (json instanceof Date) return new Time(BigInt(json.getTime() || 0) * 1_000_000n);
+  const inner = (item: unknown): Value => fromJson(item, budget, empty, depth + 1);
+  if (Array.isArray(json)) return (json.length === 0 && empty) || Array.from(json, inner);
   budget.spend(STEPS_PER_MAP);
-  const entries = Object.entries(json).map(([key, item]) => [toBytes(key), fromJson(item, budget, depth + 1)] as const);
+  const entries = Object.entries(json).map(([key, item]) => [toBytes(key), inner(item)] as const);
   return new Map(entries.sort(([a], [b]) => compareText(a, b)));
 }

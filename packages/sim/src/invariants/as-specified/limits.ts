@@ -1,5 +1,6 @@
 // What a stored run's spec says of each metric, read again from the text. Only the expression evaluator is the core's.
-import { type AnalysisRun, evaluateCondition, type Reading } from "@rollstate/core";
+import type { AnalysisRun, Reading } from "@rollstate/core";
+import { holdsFor } from "@rollstate/core/internal";
 import { durationMs } from "./asked.ts";
 
 type RunSpec = AnalysisRun["spec"];
@@ -41,11 +42,13 @@ export function names({ metricName }: { readonly metricName: string }, { name }:
   return new RegExp(source.replaceAll("(?P<", "(?<"), flags).test(name);
 }
 
-export function verdictOf(reading: Reading, { successCondition, failureCondition }: Metric, nowMs: number): Finished {
-  if (reading.kind !== "value") return reading.kind === "error" ? "Error" : reading.verdict;
+export function verdictOf(reading: Reading, metric: Metric, nowMs: number): Finished {
+  if (reading.kind !== "value") return reading.kind === "verdict" ? reading.verdict : "Error";
+  const { successCondition, failureCondition } = metric;
+  const [provider] = Object.keys(metric.provider.plugin ?? metric.provider);
   try {
     const [succeeds, fails] = [successCondition, failureCondition].map((condition) =>
-      condition ? evaluateCondition(condition, reading.value, nowMs) : undefined,
+      condition ? holdsFor(condition, reading.value, { provider, nowMs }) : undefined,
     );
     if (fails === undefined) return succeeds === false ? "Failed" : "Successful";
     return fails ? "Failed" : succeeds === false ? "Inconclusive" : "Successful";

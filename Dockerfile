@@ -12,8 +12,12 @@ WORKDIR /app
 COPY --from=build /app/package.json /app/LICENSE ./
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
+# Where Argo Rollouts' image has its controller, for manifests that name the command.
+RUN ln -s /app/dist/rollouts-controller.js /bin/rollouts-controller
+# Trust what is mounted into /etc/ssl/certs, or named by SSL_CERT_FILE or SSL_CERT_DIR, as a Go program does.
+ENV NODE_USE_SYSTEM_CA=1
 # A number, so that Kubernetes can verify runAsNonRoot.
 USER 1000:1000
 EXPOSE 8080 8090
-ENTRYPOINT ["node", "dist/cli.js"]
-CMD ["controller", "--bind-address=*"]
+# With a command, this is `rollstate`. With none, it is the controller, and takes Argo's flags.
+ENTRYPOINT ["node", "/app/dist/rollouts-controller.js"]

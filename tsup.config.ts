@@ -57,6 +57,7 @@ const PACKAGE_OPTIONS: Options = {
   entry: {
     ...LIBRARIES,
     cli: "packages/cli/src/main.ts",
+    "rollouts-controller": "packages/cli/src/rollouts-controller.ts",
     "check-worker": "packages/cli/src/check/worker.ts",
     "lease-worker": "packages/kube/src/lease-worker.ts",
   },

@@ -9,11 +9,12 @@ import {
 } from "@rollstate/core/internal";
 import { type Client, type ClientSettings, settingsOf } from "./api/client.ts";
 import { read } from "./api/read.ts";
-import { podNamespace } from "./auth/kubeconfig.ts";
 import { createCaller } from "./calls/caller.ts";
 import type { CallHandler } from "./calls/handler.ts";
 import { targetGroupHandlers } from "./calls/target-groups.ts";
-import { Candidate, DEFAULT_NAMESPACE, type LeaseRef, leaseNameFor } from "./loop/election.ts";
+import { clientFor, jobCollector, mayBeAnotherClusters, type Whereabouts } from "./elsewhere/index.ts";
+import { reconcilingJobsAway } from "./elsewhere/job-reconciler.ts";
+import { Candidate, homeNamespace, type LeaseRef, leaseNameFor, leaseTimes } from "./loop/election.ts";
 import { serveInThread } from "./loop/lease-thread.ts";
 import { Loop, type LoopOptions } from "./loop/loop.ts";
 import { checkDefinition, managedBy } from "./loop/managed.ts";
@@ -22,7 +23,7 @@ import { createLog, type Log } from "./observe/log.ts";
 import { type Endpoint, type Page, type Pages, serve } from "./observe/server.ts";
 import { createMeasurer, type MetricProvider } from "./providers/index.ts";
 
-export interface ControllerOptions<T extends KubeObject = KubeObject> {
+export interface ControllerOptions<T extends KubeObject = KubeObject> extends Whereabouts {
   readonly client: Client;
   /** A resource of your own, to manage in place of Rollouts. */
   readonly host?: Host<T>;
@@ -47,7 +48,9 @@ export interface ControllerOptions<T extends KubeObject = KubeObject> {
   /** Takes only objects that are labelled with this id. Default: only those with no such label. */
   readonly instanceId?: string;
   /** The Lease to hold while acting, or false for none. Default: Argo's or one for the host, in the pod's namespace or `argo-rollouts`. */
-  readonly lease?: false | { readonly namespace?: string; readonly name?: string };
+  readonly lease?: false | Partial<LeaseRef>;
+  /** Runs AnalysisRuns only, and leaves Rollouts and Experiments to another controller. */
+  readonly analysisOnly?: boolean;
   /** Logs what it would do. Takes no Lease, measures and calls nothing, and writes nothing. */
   readonly dryRun?: boolean;
   /** Passes at a time. Default: 16. */
@@ -114,7 +117,7 @@ function leaseOf({ lease = {}, dryRun, instanceId, host }: ControllerOptions, ho
   if (!lease || dryRun) return undefined;
   // A host's controller runs beside the one for Rollouts, and must not wait for it.
   const name = host ? [groupKind(host).toLowerCase(), instanceId].filter(Boolean).join("-") : leaseNameFor(instanceId);
-  return { namespace: lease.namespace || home, name: lease.name || name };
+  return { namespace: lease.namespace || home, name: lease.name || name, ...leaseTimes(lease) };
 }
 
 function probes(ready: () => boolean): Pages {
@@ -131,9 +134,9 @@ export async function runController<T extends KubeObject = KubeObject>(options: 
   const loop = (): Loop | undefined => (role.kind === "leading" ? role.loop : undefined);
   const ready = (): boolean => role.kind === "standby" || (loop()?.listed ?? false);
   const metrics = metricsEndpoint && new (await import("./observe/metrics.ts")).Metrics(loop);
-  const client = metrics?.counting(options.client) ?? options.client;
+  const client = clientFor(options, (each) => metrics?.counting(each) ?? each, log);
 
-  const controllerNamespace = podNamespace() ?? DEFAULT_NAMESPACE;
+  const controllerNamespace = homeNamespace();
   const outside = { allowedHosts, readSecret: secretReader(client) };
   const ownNamespaceOnly = options.ownNamespaceOnly || options.plugins?.ownNamespaceOnly;
   const measurer = createMeasurer({ ...outside, providers, controllerNamespace, ownNamespaceOnly });
@@ -147,13 +150,29 @@ export async function runController<T extends KubeObject = KubeObject>(options: 
     providerNames: measurer.providerNames,
   });
   const { measure } = measurer;
-  const unlimited = managedBy(reconciler, options.host, instanceId);
+  const { analysisJobs, analysisOnly } = options;
+  const placed = analysisJobs ? reconcilingJobsAway(reconciler, analysisJobs.namespace) : reconciler;
+  const unlimited = managedBy(placed, options.host, instanceId);
   const limited = timeLimited(unlimited);
-  const managed = { ...unlimited, reconciler: limited, asOnePass: limited.asOnePass };
+  const isSubject = (object: KubeObject): boolean =>
+    unlimited.isSubject(object) && !mayBeAnotherClusters(options, object);
+  const managed = { ...unlimited, reconciler: limited, asOnePass: limited.asOnePass, analysisOnly, isSubject };
   if (options.host) await checkDefinition(client, options.host, signal);
   // A user's own code may read any field.
   const trim = options.createReconciler || options.plugins ? (object: KubeObject) => object : trimmed;
-  const settings = { client, log, managed, trim, namespaces, dryRun, concurrency, metrics, measure, call };
+  const settings = {
+    client,
+    log,
+    managed,
+    trim,
+    namespaces,
+    dryRun,
+    concurrency,
+    metrics,
+    onLeft: jobCollector(options, client, log),
+    measure,
+    call,
+  };
 
   const closers: (() => void)[] = [];
   try {

@@ -1,13 +1,9 @@
 import { Command, InvalidArgumentError, Option } from "commander";
+import { acceptingArgos } from "./argo-flags.ts";
 import type { ControllerFlags } from "./controller.ts";
 import { registerDailyCommands } from "./daily.ts";
 import type { InstallFlags } from "./install.ts";
-import { connecting, notEmpty, ownNamespaceOption, repeated, wholeNumber } from "./options.ts";
-
-function trueOrFalse(text: string): boolean {
-  if (text !== "true" && text !== "false") throw new InvalidArgumentError("Give true or false.");
-  return text === "true";
-}
+import { connecting, notEmpty, ownNamespaceOption, repeated, trueOrFalse, wholeNumber } from "./options.ts";
 
 function sharding(command: Command): Command {
   return command
@@ -58,9 +54,12 @@ function variable(text: string, earlier: InstallFlags["env"] = []): InstallFlags
 
 function registerController(program: Command): void {
   const command = connecting(program.command("controller").description("run Rollouts on a cluster"));
-  binding(controlling(sharding(command)), "127.0.0.1").action(async (flags: ControllerFlags) =>
-    (await import("./controller.ts")).controller(flags),
-  );
+  acceptingArgos(binding(controlling(sharding(command)), "127.0.0.1"))
+    .option(
+      "--drop-in",
+      "at start, read Argo Rollouts' plugins, Istio's primary cluster and the Lease's name from the cluster",
+    )
+    .action(async (flags: ControllerFlags) => (await import("./controller.ts")).controller(flags));
 }
 
 function registerInstall(program: Command): void {
@@ -73,6 +72,7 @@ function registerInstall(program: Command): void {
     .option("--env <name=value>", "a variable for the controller, such as HTTPS_PROXY (repeatable)", variable)
     .option("--router <name>", "grant access only to this router's objects (repeatable; default: all)", repeated)
     .option("--track-secrets", "allow watching and copying Secrets, for Rollouts that track them")
+    .option("--rollouts <count>", "how many to request memory for (default: 1000)", wholeNumber(0, 1_000_000))
     .option("--crds", "also print the CRDs, for a cluster that does not have Argo Rollouts' own")
     .action(async (flags: InstallFlags) =>
       (await import("./install.ts")).install({ ...flags, args: controllerArguments(command) }),

@@ -62,3 +62,4 @@ export function annotationPatch(
 export function adopt({ metadata }: Draft<KubeObject>, owner: KubeObject): void {
   metadata.ownerReferences = [...(metadata.ownerReferences ?? []), ownerReferenceTo(owner)];
 }
+export { applyJsonPatch } from "./json-patch.ts";

@@ -12,7 +12,7 @@ export interface Conclusion {
   readonly cause?: string;
 }
 
-// Argo's words for a run, and for a measurement under way, that were stopped. Their phase is Successful.
+// Argo's words for a run, and for a measurement under way, that were stopped. Their phase is Successful, or for a Job's measurement Inconclusive.
 export const RUN_TERMINATED = "Run Terminated";
 export const MEASUREMENT_TERMINATED = "Metric Terminated";
 
@@ -66,6 +66,7 @@ export function record(result: MetricResult, measurement: Measurement, measureme
 export function conclude(limits: Limits, result: MetricResult): Conclusion | undefined {
   const { count = 0, failed = 0, inconclusive = 0, consecutiveError = 0, consecutiveSuccess = 0 } = result;
   const { consecutiveErrorLimit, inconclusiveLimit, failureLimit, consecutiveSuccessLimit } = limits;
+  if (result.measurements?.at(-1)?.message === MEASUREMENT_TERMINATED) return undefined;
   if (consecutiveError > consecutiveErrorLimit) {
     const cause = `consecutiveErrors (${consecutiveError}) > consecutiveErrorLimit (${consecutiveErrorLimit})`;
     return { phase: "Error", cause };
@@ -77,7 +78,6 @@ export function conclude(limits: Limits, result: MetricResult): Conclusion | und
     };
   }
   if (failed > failureLimit) return { phase: "Failed", cause: `failed (${failed}) > failureLimit (${failureLimit})` };
-  if (result.measurements?.at(-1)?.message === MEASUREMENT_TERMINATED) return undefined;
   if (consecutiveSuccess >= consecutiveSuccessLimit) return { phase: "Successful" };
   if (count < limits.count) return undefined;
   if (consecutiveSuccessLimit === Infinity) return { phase: "Successful" };

@@ -4,11 +4,11 @@ export { conditionProblem, evaluateCondition, evaluateTime } from "./expr/index.
 export * from "./expr/shared.ts";
 export { judgeReading } from "./judge.ts";
 export type * from "./measure.ts";
-export { analysisRunNeeds, reconcileAnalysisRun } from "./reconcile.ts";
 export { holdsFor } from "./result.ts";
+export { analysisRunNeeds, jobNeeds, reconcileAnalysisRun } from "./reconcile.ts";
 export { resolveRolloutArguments } from "./rollout-arguments.ts";
 export { buildRunSpec } from "./run-spec.ts";
-export { JOB_METRIC_ANNOTATION } from "./sources/job-object.ts";
+export { JOB_KEYS, JOB_METRIC_ANNOTATION } from "./sources/job-object.ts";
 export { runStall, stallNeeds } from "./stall.ts";
 export { fillSecrets, MASK } from "./substitute.ts";
 export { templateNeeds } from "./templates.ts";

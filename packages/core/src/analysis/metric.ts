@@ -88,7 +88,9 @@ export function stopMetric(metric: MetricView, nowMs: number): MetricView {
   const { plan, result, state } = metric;
   if (state.kind === "ended") return metric;
   const started = underWay(result);
-  const stopped = { phase: "Successful", message: MEASUREMENT_TERMINATED, finishedAt: formatTime(nowMs) } as const;
+  // A Job that was cut short has shown nothing, and may never have started.
+  const phase = sourceFor(plan) === jobSource ? "Inconclusive" : "Successful";
+  const stopped = { phase, message: MEASUREMENT_TERMINATED, finishedAt: formatTime(nowMs) } as const;
   return {
     plan,
     result: started ? record(result, { ...started, ...stopped }, plan.measurementsKept) : result,

@@ -20,7 +20,8 @@ import { isFinal } from "./assess.ts";
 import { fitted } from "./fit.ts";
 import { observeMetric, startMeasurement, stopMetric } from "./metric.ts";
 import { planRun } from "./plan.ts";
-import { expiredJobs } from "./sources/job.ts";
+import { expiredJobs, nextPatienceEndMs } from "./sources/job.ts";
+import { jobPodNeeds } from "./sources/job-image.ts";
 import { type Job, jobOutcome } from "./sources/job-object.ts";
 import type { RunView } from "./sources/source.ts";
 import { eventsOf, runEvents, statusOf, worstOf } from "./status.ts";
@@ -51,14 +52,17 @@ function advance(view: RunView): Action[] {
   const metrics = stopping ? observed.map((metric) => stopMetric(metric, snapshot.nowMs)) : observed;
   const status = fitted(run, statusOf(view, metrics));
   const expired = metrics.flatMap(({ result }) => expiredJobs(view, result));
-  const dueMs = Math.min(...metrics.map(({ state }) => (state.kind === "waiting" ? state.untilMs : Infinity)));
+  const dueMs = Math.min(
+    nextPatienceEndMs(view),
+    ...metrics.map(({ state }) => (state.kind === "waiting" ? state.untilMs : Infinity)),
+  );
   return [
     ...updateStatus(run, status, eventsOf(view, metrics, status)),
     ...(dueMs < Infinity ? [wakeAt(dueMs, "a measurement is due")] : []),
     ...deferRefused(
       [
         ...metrics.flatMap((metric) => startMeasurement(view, metric)),
-        ...expired.flatMap((job) => remove(job, "its measurement is no longer kept")),
+        ...expired.flatMap((job) => remove(job, "no measurement needs it any more")),
       ],
       snapshot.feedback.refusals,
     ),
@@ -106,7 +110,11 @@ export function reconcileAnalysisRun(
 }
 
 /** Only a run with a Job metric needs Jobs, so that a controller without one need not watch them. */
-export function analysisRunNeeds(_snapshot: ClusterSnapshot, run: KubeObject): readonly Need[] {
+export function jobNeeds(run: KubeObject): Need[] {
   const metrics = (run as AnalysisRun).spec?.metrics;
   return Array.isArray(metrics) && metrics.some((metric) => metric?.provider?.job) ? [ownedBy(KINDS.job, run)] : [];
+}
+
+export function analysisRunNeeds(snapshot: ClusterSnapshot, run: KubeObject): readonly Need[] {
+  return [...jobNeeds(run), ...listOwned<Job>(snapshot, KINDS.job, run).flatMap(jobPodNeeds)];
 }

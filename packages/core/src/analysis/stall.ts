@@ -10,7 +10,7 @@ import { formatTime, parseDuration, parseTime } from "../support/time.ts";
 import { isFinal } from "./assess.ts";
 import { nextRecordMs } from "./metric.ts";
 import { type MetricPlan, planRun } from "./plan.ts";
-import { analysisRunNeeds } from "./reconcile.ts";
+import { jobNeeds } from "./reconcile.ts";
 import type { Job } from "./sources/job-object.ts";
 
 /** A measurement is overdue once its provider's timeout, and this margin for recording the answer, have gone by. */
@@ -52,5 +52,5 @@ export function runStall(snapshot: ClusterSnapshot, name: string, run: AnalysisR
 export function stallNeeds(snapshot: ClusterSnapshot, owner: KubeObject): Need[] {
   return listOwned<AnalysisRun>(snapshot, KINDS.analysisRun, owner)
     .filter(({ status }) => !isFinal(status?.phase))
-    .flatMap((run) => analysisRunNeeds(snapshot, run));
+    .flatMap(jobNeeds);
 }

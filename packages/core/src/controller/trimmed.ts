@@ -42,6 +42,10 @@ export function trimmed(object: KubeObject): KubeObject {
   const metadata = trimmedMetadata(object);
   if (!isKind(object, KINDS.pod)) return { ...object, metadata };
   const { apiVersion, kind, status } = object as Pod;
-  const pod: Pod = { apiVersion, kind, metadata, status: { conditions: status?.conditions } };
+  const waiting = [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])]
+    .filter(({ state }) => state?.waiting)
+    .map(({ name, state }) => ({ name, state }));
+  const ofWaiting = waiting.length > 0 && { startTime: status?.startTime, containerStatuses: waiting };
+  const pod: Pod = { apiVersion, kind, metadata, status: { conditions: status?.conditions, ...ofWaiting } };
   return pod;
 }

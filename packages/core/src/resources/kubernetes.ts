@@ -80,8 +80,18 @@ export interface Service extends KubeObject {
   readonly spec?: OtherFields & { readonly selector?: Labels };
 }
 
+interface ContainerStatus {
+  readonly name: string;
+  readonly state?: { readonly waiting?: { readonly reason?: string; readonly message?: string } };
+}
+
 export interface Pod extends KubeObject {
-  readonly status?: { readonly conditions?: readonly { type: string; status: string; lastTransitionTime?: string }[] };
+  readonly status?: {
+    readonly conditions?: readonly { type: string; status: string; lastTransitionTime?: string }[];
+    readonly startTime?: string;
+    readonly initContainerStatuses?: readonly ContainerStatus[];
+    readonly containerStatuses?: readonly ContainerStatus[];
+  };
 }
 
 /** What a `workloadRef` can name. A PodTemplate holds its template at the top, the others in `spec`. */

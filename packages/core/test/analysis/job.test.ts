@@ -1,5 +1,5 @@
 import { snapshotOf } from "@rollstate/core";
-import { analysisRunNeeds, runVerdict } from "@rollstate/core/internal";
+import { analysisRunNeeds, KINDS, ownerReferenceTo, runVerdict, trimmed } from "@rollstate/core/internal";
 import { expect, test } from "vitest";
 import { Bench, metric, START_MS } from "./support.ts";
 
@@ -53,7 +53,52 @@ test("terminating deletes the running Job, and proves nothing although the count
   const run = started({ metrics: [jobMetric()] }).terminate();
   expect(run.jobs).toEqual([]);
   expect(run.result("smoke")).toMatchObject({ phase: "Successful", count: 1, message: "Metric Terminated" });
+  expect(run.result("smoke").measurements).toMatchObject([{ phase: "Inconclusive" }]);
+  expect(run.result("smoke").successful).toBeUndefined();
   expect(runVerdict(run.run).kind).toBe("cancelled");
+  const dry = started({ metrics: [jobMetric()], dryRun: [{ metricName: "smoke" }] }).terminate();
+  expect(runVerdict(dry.run).kind).toBe("cancelled");
+});
+
+/** A run whose Job has a pod that waits for this reason, as a cache holds it. */
+function waitingFor(reason, fields = {}, list = "containerStatuses") {
+  const run = started({ metrics: [jobMetric(fields)] });
+  Object.assign(run.jobs[0], { status: { active: 1 } }).metadata.uid = "j1";
+  const ownerReferences = [ownerReferenceTo(run.jobs[0])];
+  const waiting = { reason, message: "no such image" };
+  const status = { startTime: new Date(START_MS).toISOString(), [list]: [{ name: "test", state: { waiting } }] };
+  run.jobs.push(trimmed({ ...KINDS.pod, metadata: { name: "p", namespace: "shop", ownerReferences }, status }));
+  return run;
+}
+
+test.for([
+  ["ErrImagePull", "containerStatuses"],
+  ["ImagePullBackOff", "initContainerStatuses"],
+])("a Job that waits on %s is given a minute, and is then Inconclusive", ([reason, list]) => {
+  const run = waitingFor(reason, {}, list);
+  expect(run.plan()).toMatchObject([{ type: "WakeAt", at: new Date(START_MS + 60_000).toISOString() }]);
+  run.nowMs += 60_000;
+  run.settle();
+  expect(run.run.status.phase).toBe("Inconclusive");
+  expect(run.run.status.message).toContain('container "test" of pod "p" cannot start: no such image');
+});
+
+test("a Job that was given up on is deleted although its run goes on, and other waits are no fault", () => {
+  const run = waitingFor("InvalidImageName", { count: 2, interval: "1m", inconclusiveLimit: 1 });
+  run.settle();
+  expect(run.result("smoke")).toMatchObject({ phase: "Running", inconclusive: 1 });
+  expect(names(run)).toEqual(["p"]);
+  const slow = waitingFor("ContainerCreating");
+  slow.nowMs += 3_600_000;
+  expect(slow.plan()).toEqual([]);
+});
+
+test("a Job's pods are needed only while one is not ready", () => {
+  const { run, jobs } = waitingFor("ErrImagePull");
+  const kinds = () => analysisRunNeeds(snapshotOf(jobs, new Date(START_MS)), run).map(({ kind }) => kind);
+  expect(kinds()).toEqual(["Job", "Pod"]);
+  jobs[0].status.ready = 1;
+  expect(kinds()).toEqual(["Job"]);
 });
 
 test("Jobs go with the measurements that retention drops", () => {

@@ -1,7 +1,7 @@
 import type { ApiResponse } from "@rollstate/core";
 import { FIELD_MANAGER } from "@rollstate/core/internal";
 import { CredentialSource, type Route } from "../auth/credentials.ts";
-import { type ContextChoice, type KubeContext, loadContext } from "../auth/kubeconfig.ts";
+import { type ContextChoice, type KubeContext, loadContext, podNamespace } from "../auth/kubeconfig.ts";
 import { pause } from "../support/pause.ts";
 import { parseProxy, proxyFor } from "../support/proxy.ts";
 import { type ClientRequest, type SendOptions, transportTo } from "./transport.ts";
@@ -45,7 +45,16 @@ function routeTo({ server: address, "proxy-url": proxy }: KubeContext["cluster"]
 
 /** A client for raw JSON over kept-alive connections. Nothing is sent until the first request. */
 export async function connect(options: ConnectOptions = {}): Promise<Client> {
-  return clientWith({ context: await loadContext(options), fieldManager: options.fieldManager ?? FIELD_MANAGER });
+  return connectWith(await loadContext(options), options.fieldManager);
+}
+
+export function connectWith(context: KubeContext, fieldManager = FIELD_MANAGER): Client {
+  return clientWith({ context, fieldManager });
+}
+
+/** As client-go has it: in a pod, a context that names no namespace means the pod's. */
+export function namespaceMeantBy(client: Client): string {
+  return (settingsOf(client)?.context.isByDefault && podNamespace()) || client.namespace;
 }
 
 export function clientWith(settings: ClientSettings): Client {

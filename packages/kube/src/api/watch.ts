@@ -4,6 +4,7 @@ import { pause } from "../support/pause.ts";
 import { ApiError, bodyOf, parseAnswer } from "./answer.ts";
 import type { Client } from "./client.ts";
 import { type Collection, type Listing, readList, servedVersion, slim } from "./read.ts";
+import { isDenied } from "./rights.ts";
 
 export interface WatchHandlers {
   /** Everything there is, in place of what was known. Without `apiVersion`, the cluster has no such kind. */
@@ -25,13 +26,15 @@ export interface WatchOptions {
   readonly times?: WatchTimes;
   /** What to hold of each item while a list is read, so that a long one is never in memory whole. */
   keep?(object: KubeObject): KubeObject;
+  /** Takes over if the role does not allow a list. It resolves only once the signal has aborted. */
+  withoutList?(served: Collection, denial: unknown): Promise<void>;
 }
 
 const TIMES: WatchTimes = { watchMs: 40_000, absentMs: 10_000 };
 /** A watch that ends sooner than this counts as failed, or a proxy that cuts each one would be called in a loop. */
 const HEALTHY_WATCH_MS_MIN = 1000;
 
-type WatchEvent =
+export type WatchEvent =
   | { readonly type: "ADDED" | "MODIFIED" | "DELETED" | "BOOKMARK"; readonly object: KubeObject }
   | { readonly type: "ERROR"; readonly object: { readonly code: number } };
 
@@ -45,12 +48,17 @@ export async function watch(
   client: Client,
   target: Collection & { readonly name?: string },
   handlers: WatchHandlers,
-  { signal, times = TIMES, keep }: WatchOptions,
+  { signal, times = TIMES, keep, withoutList }: WatchOptions,
 ): Promise<void> {
   async function list(): Promise<{ apiVersion: string; resourceVersion: string } | undefined> {
     const apiVersion = await servedVersion(client, target, signal);
-    const nothing = { objects: [], resourceVersion: "" };
-    const listing = apiVersion ? await readList(client, { ...target, apiVersion }, signal, keep) : nothing;
+    let listing: Listing = { objects: [], resourceVersion: "" };
+    try {
+      if (apiVersion) listing = await readList(client, { ...target, apiVersion }, signal, keep);
+    } catch (error) {
+      if (apiVersion && isDenied("list", error)) await withoutList?.({ ...target, apiVersion }, error);
+      throw error;
+    }
     handlers.listed(listing, apiVersion);
     return apiVersion ? { apiVersion, resourceVersion: listing.resourceVersion } : undefined;
   }

@@ -3,6 +3,7 @@ import { isIPv6 } from "node:net";
 import { homedir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import * as z from "zod";
+import { type Overrides, overridden } from "./overrides.ts";
 
 const SERVICE_ACCOUNT = "/var/run/secrets/kubernetes.io/serviceaccount";
 const text = z.string().nullish();
@@ -57,13 +58,18 @@ export interface KubeContext {
   readonly cluster: z.infer<typeof cluster>;
   readonly user: z.infer<typeof user>;
   readonly namespace: string;
+  /** The context names no namespace. */
+  readonly isByDefault?: boolean;
 }
 
-export interface ContextChoice {
+export interface ContextChoice extends Overrides {
   /** Unset, it is `KUBECONFIG`, then `~/.kube/config`, then the pod's service account. */
   readonly kubeconfig?: string;
   /** Default: the current one. */
   readonly context?: string;
+  /** Entries of the kubeconfig, in place of those that the context names. */
+  readonly cluster?: string;
+  readonly user?: string;
 }
 
 /** The namespace that this process runs in, if it is a pod. */
@@ -72,7 +78,7 @@ export function podNamespace(): string | undefined {
   return process.env.POD_NAMESPACE || (existsSync(file) ? readFileSync(file, "utf8").trim() : undefined);
 }
 
-function inCluster(): KubeContext {
+export function inCluster(): KubeContext {
   const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port = "443" } = process.env;
   if (!host) throw new Error("no kubeconfig was found, and this is not a pod: set KUBECONFIG or pass --kubeconfig");
   const server = `https://${isIPv6(host) ? `[${host}]` : host}:${port}`;
@@ -83,16 +89,22 @@ function inCluster(): KubeContext {
   };
 }
 
-async function readKubeconfig(file: string): Promise<z.infer<typeof kubeconfig>> {
-  if (!existsSync(file)) throw new Error(`the kubeconfig ${file} does not exist`);
+type Kubeconfig = z.infer<typeof kubeconfig>;
+
+async function parseKubeconfig(text: string, source: string): Promise<Kubeconfig> {
   const { parseDocument } = await import("yaml");
-  const document = parseDocument(readFileSync(file, "utf8"));
+  const document = parseDocument(text);
   // The parser's own message quotes the line, which may hold a token.
   const [fault] = document.errors;
-  if (fault) throw new Error(`the kubeconfig ${file} is not valid YAML at line ${fault.linePos?.[0].line}`);
+  if (fault) throw new Error(`the kubeconfig ${source} is not valid YAML at line ${fault.linePos?.[0].line}`);
   const { data, error } = kubeconfig.safeParse(document.toJS() ?? {});
-  if (!data) throw new Error(`the kubeconfig ${file} is not valid: ${z.prettifyError(error)}`);
+  if (!data) throw new Error(`the kubeconfig ${source} is not valid: ${z.prettifyError(error)}`);
+  return data;
+}
 
+async function readKubeconfig(file: string): Promise<Kubeconfig> {
+  if (!existsSync(file)) throw new Error(`the kubeconfig ${file} does not exist`);
+  const data = await parseKubeconfig(readFileSync(file, "utf8"), file);
   const anchor = (path: string | null | undefined): string | undefined =>
     path ? resolve(dirname(file), path) : undefined;
   for (const { cluster } of data.clusters ?? []) {
@@ -125,17 +137,35 @@ export async function contextNames(options: ContextChoice): Promise<string[]> {
   return [...new Set(files.flatMap(({ contexts }) => contexts ?? []).map(({ name }) => name))];
 }
 
-/** Finds the context as kubectl does: of several files, the first to set a value wins. */
+/** Of several files, the first to set a value wins. */
+function contextIn(files: readonly Kubeconfig[], options: ContextChoice): KubeContext {
+  const all = <Field extends keyof Kubeconfig>(field: Field) => files.map((file) => file[field]);
+  const name = options.context ?? all("current-context").find(Boolean);
+  const isGiven = Boolean(options.server || options.cluster);
+  if (!name && !isGiven) throw new Error("the kubeconfig has no current context: pass --context");
+  const context = name ? named("context", name, all("contexts")).context : undefined;
+  const [cluster, user] = [options.cluster || context?.cluster, options.user || context?.user];
+  return {
+    cluster: cluster === undefined ? { server: "" } : named("cluster", cluster, all("clusters")).cluster,
+    user: (user && named("user", user, all("users")).user) || {},
+    namespace: context?.namespace || "default",
+    ...(!context?.namespace && { isByDefault: true }),
+  };
+}
+
+/** Finds the context as kubectl does. A pod's token goes to no server but its own. */
 export async function loadContext(options: ContextChoice): Promise<KubeContext> {
   const files = await Promise.all(filesOf(options).map(readKubeconfig));
-  if (files.length === 0 && !options.context) return inCluster();
-  const all = <Field extends keyof (typeof files)[number]>(field: Field) => files.map((file) => file[field]);
-  const name = options.context ?? all("current-context").find(Boolean);
-  if (!name) throw new Error("the kubeconfig has no current context: pass --context");
-  const { context } = named("context", name, all("contexts"));
-  return {
-    cluster: named("cluster", context.cluster, all("clusters")).cluster,
-    user: (context.user && named("user", context.user, all("users")).user) || {},
-    namespace: context.namespace || "default",
-  };
+  const isPods = files.length === 0 && !(options.context || options.cluster || options.user || options.server);
+  return overridden(isPods ? inCluster() : contextIn(files, options), options);
+}
+
+/** The context of a kubeconfig that came from the cluster, which may not have programs run or files sent. */
+export async function embeddedContext(text: string, source: string): Promise<KubeContext> {
+  const context = contextIn([await parseKubeconfig(text, source)], {});
+  const field = ["exec", "auth-provider", "tokenFile", "client-certificate", "client-key"].find(
+    (name) => context.user[name],
+  );
+  if (field) throw new Error(`the kubeconfig ${source} uses ${field}: give it a token, or a certificate as data`);
+  return context;
 }

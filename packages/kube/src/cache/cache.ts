@@ -11,6 +11,7 @@ import { shared } from "./shared.ts";
 import { Store } from "./store.ts";
 import { isStub } from "./stub.ts";
 import { TopicIndex } from "./topic-index.ts";
+import { Unlisted } from "./unlisted.ts";
 
 /** Large or sensitive, and seldom needed: these are watched only in the namespaces that need them. */
 const WATCHED_BY_NAMESPACE = new Set([KINDS.pod, KINDS.configMap, KINDS.secret, KINDS.job].map(groupKind));
@@ -31,6 +32,8 @@ export interface Source {
   /** Resolves once it is no longer listing. */
   readonly settled: Promise<void>;
   state: SourceState;
+  /** Set while it makes do without a list. Only this can then say whether a need is answered. */
+  unlisted?: Unlisted;
 }
 
 export interface CacheOptions {
@@ -170,13 +173,18 @@ export class Cache {
     const { signal } = source.stop;
     setMaxListeners(0, signal);
     if (this.closed) return source;
-    const handlers = this.handlersFor(source, target.namespace, (state) => {
+    const become = (state: SourceState): void => {
       source.state = state;
       settle();
       onState(source);
-    });
+    };
+    const handlers = this.handlersFor(source, target.namespace, become);
+    const withoutList = (served: Collection, denial: unknown): Promise<void> =>
+      new Unlisted({ ...this.options, source, target: served, denial, keep: this.kept, become }).follow();
     const first = this.sourceOf({ ...firstKind, namespace: target.namespace });
-    void Promise.resolve(first?.settled).then(() => watch(client, target, handlers, { signal, keep: this.kept }));
+    void Promise.resolve(first?.settled).then(() =>
+      watch(client, target, handlers, { signal, keep: this.kept, withoutList }),
+    );
     return source;
   }
 
@@ -187,7 +195,9 @@ export class Cache {
       listed(listing, apiVersion) {
         if (source.stop.signal.aborted) return;
         source.store.listed(listing);
-        if (source.state.kind === "listed" && source.state.apiVersion === apiVersion) return;
+        const wasUnlisted = source.unlisted !== undefined;
+        source.unlisted = undefined;
+        if (!wasUnlisted && source.state.kind === "listed" && source.state.apiVersion === apiVersion) return;
         if (apiVersion) log.info({ ...about, apiVersion }, "watching");
         else log.debug(about, "the cluster has no such kind yet");
         become({ kind: "listed", apiVersion });

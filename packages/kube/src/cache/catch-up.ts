@@ -1,4 +1,4 @@
-import { type KubeObject, type ObjectRef, retryDelayMs, toRequest } from "@rollstate/core";
+import { type ApiResponse, type KubeObject, type ObjectRef, retryDelayMs, toRequest } from "@rollstate/core";
 import { isKubeObject, isRecord, pathOf, refOf } from "@rollstate/core/internal";
 import { bodyOf } from "../api/answer.ts";
 import type { Client } from "../api/client.ts";
@@ -8,8 +8,8 @@ import { pause } from "../support/pause.ts";
 import type { Cache } from "./cache.ts";
 
 /** A deletion is never taken back, so a 404 from a proxy, or for a version that is not served, must not pass for one. */
-function names(status: unknown, { name }: ObjectRef): boolean {
-  return isRecord(status) && isRecord(status.details) && status.details.name === name;
+export function isNotFound({ status, body }: ApiResponse, { name }: ObjectRef): boolean {
+  return status === 404 && isRecord(body) && isRecord(body.details) && body.details.name === name;
 }
 
 /** Tries until the server has answered, since the cache may be behind a write of ours that only seemed to fail. */
@@ -19,7 +19,7 @@ async function readAgain(client: Client, cache: Cache, ref: ObjectRef, signal: A
     const uid = cache.get(ref)?.metadata.uid;
     try {
       const response = await client.send({ method: "GET", path: pathOf(ref) }, { signal });
-      if (response.status === 404 && names(response.body, ref)) return cache.gone(ref, uid);
+      if (isNotFound(response, ref)) return cache.gone(ref, uid);
       if (response.status === 404 || response.status === 403) return;
       return cache.answered(slim(bodyOf<KubeObject>(response)));
     } catch {
@@ -43,7 +43,7 @@ export async function readWhole(
       { method: "GET", path: pathOf({ ...ref, plural: cache.require(ref).plural }) },
       { signal },
     );
-    if (response.status === 404 && names(response.body, ref)) cache.gone(ref, stub.metadata.uid);
+    if (isNotFound(response, ref)) cache.gone(ref, stub.metadata.uid);
     else cache.exchange(slim(bodyOf<KubeObject>(response)));
   }
 }

@@ -57,6 +57,11 @@ export class Store {
       this.entries.delete(key);
   }
 
+  /** News that comes in no order, so it says nothing of what else has been seen. */
+  shown(news: CacheEntry): void {
+    this.merge(news);
+  }
+
   /** An object in the answer to a read or a write. */
   answered(object: KubeObject): void {
     if (isAfter(object.metadata.resourceVersion, this.position)) this.merge({ object, deleted: false });

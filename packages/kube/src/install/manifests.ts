@@ -2,7 +2,7 @@ import { KINDS } from "@rollstate/core/internal";
 import manifest from "../../package.json" with { type: "json" };
 import { DEFAULT_NAMESPACE, leaseNameFor } from "../loop/election.ts";
 import { customResourceDefinitions, DEFINED_KINDS } from "./crds.ts";
-import { leaseRules, type PolicyRule, READ, rule, workloadRules } from "./rbac.ts";
+import { homeRules, jobRules, leaseRules, type PolicyRule, READ, rule, workloadRules } from "./rbac.ts";
 
 const RBAC = "rbac.authorization.k8s.io";
 const LOOPBACK = /^(localhost|127\..*|::1)$/;
@@ -22,6 +22,8 @@ export interface InstallOptions {
   readonly trackSecrets?: boolean;
   /** Also the CRDs, and the roles that let a namespace's users work with them. */
   readonly crds?: boolean;
+  /** How many Rollouts to request memory for. Default: 1,000. */
+  readonly rollouts?: number;
   /** The controller's other flags. Those that also shape the manifests are given again below. */
   readonly args?: readonly string[];
   readonly env?: readonly { readonly name: string; readonly value: string }[];
@@ -75,6 +77,11 @@ function electsLeader({ leaderElect = true, dryRun }: InstallOptions): boolean {
   return leaderElect && !dryRun;
 }
 
+/** A line through the peaks that were measured for 1,000 and 10,000 Rollouts, rounded up. */
+function memoryFor(rollouts = 1000): string {
+  return `${Math.ceil((156 + (36 * rollouts) / 1000) / 32) * 32}Mi`;
+}
+
 function deployment(account: Account, options: InstallOptions): object {
   const { image = `rollstate:${manifest.version}`, instanceId, watchNamespaces = [], args = [], env } = options;
   const { healthPort = 8080, metricsPort = 8090, bindAddress = "*" } = options;
@@ -101,7 +108,7 @@ function deployment(account: Account, options: InstallOptions): object {
       livenessProbe: { httpGet: { path: "/healthz", port: "health" }, initialDelaySeconds: 10, timeoutSeconds: 10 },
       readinessProbe: { httpGet: { path: "/readyz", port: "health" }, timeoutSeconds: 5 },
     }),
-    resources: { requests: { cpu: "100m", memory: "192Mi" } },
+    resources: { requests: { cpu: "100m", memory: memoryFor(options.rollouts) } },
     securityContext: { allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: { drop: ["ALL"] } },
   };
   const spread = { maxSkew: 1, topologyKey: "kubernetes.io/hostname", whenUnsatisfiable: "ScheduleAnyway" };
@@ -123,8 +130,11 @@ export function installManifests(options: InstallOptions = {}): object[] {
   const { namespace = DEFAULT_NAMESPACE, watchNamespaces = [], instanceId } = options;
   const leaseNamespace = options.leaseNamespace || namespace;
   const leaseName = options.leaseName || leaseNameFor(instanceId);
+  const jobNamespace = options.env?.findLast(({ name }) => name === "ARGO_ROLLOUTS_ANALYSIS_JOB_NAMESPACE")?.value;
   const account = { name: instanceId ? `rollstate-${instanceId}` : "rollstate", namespace };
-  const bad = [account.name, namespace, leaseNamespace, ...watchNamespaces].find((name) => !DNS_LABEL.test(name));
+  const bad = [account.name, namespace, leaseNamespace, jobNamespace || namespace, ...watchNamespaces].find(
+    (name) => !DNS_LABEL.test(name),
+  );
   if (bad !== undefined) throw new Error(`"${bad}" is not a valid name: use at most 63 of a-z, 0-9 and "-"`);
   // It would match no host, and the first to notice would be an analysis that fails.
   if (options.allowHost?.some((host) => !ALLOWED_HOST.test(host)))
@@ -132,14 +142,16 @@ export function installManifests(options: InstallOptions = {}): object[] {
 
   const workloads = workloadRules(options);
   const templates = rule([KINDS.clusterAnalysisTemplate], READ);
-  const sharedSecret = { ...rule([KINDS.secret], ["get"]), resourceNames: ["datadog"] };
-  const homeIsWatched = watchNamespaces.length === 0 || watchNamespaces.includes(namespace);
+  const isWatched = (name: string): boolean => watchNamespaces.length === 0 || watchNamespaces.includes(name);
   return [
     ...(options.crds ? [...customResourceDefinitions(), ...userRoles()] : []),
     { apiVersion: "v1", kind: "ServiceAccount", metadata: account },
     ...grant(account, account.name, watchNamespaces.length > 0 ? [templates] : [...workloads, templates]),
     ...watchNamespaces.flatMap((watched) => grant(account, account.name, workloads, watched)),
-    ...(homeIsWatched ? [] : grant(account, `${account.name}-metrics`, [sharedSecret], namespace)),
+    ...(isWatched(namespace) ? [] : grant(account, `${account.name}-metrics`, homeRules(), namespace)),
+    ...(!jobNamespace || isWatched(jobNamespace)
+      ? []
+      : grant(account, `${account.name}-jobs`, jobRules(), jobNamespace)),
     ...(electsLeader(options) ? grant(account, `${account.name}-election`, leaseRules(leaseName), leaseNamespace) : []),
     deployment(account, options),
   ];

@@ -1,5 +1,6 @@
 import type { Kind } from "@rollstate/core";
 import { KINDS, pluralOf, ROUTER_KINDS } from "@rollstate/core/internal";
+import { CONFIG_MAP_NAME, SECRET_NAME } from "@rollstate/notify";
 import { LEASE } from "../loop/election.ts";
 import { EVENT } from "../observe/events.ts";
 
@@ -47,6 +48,20 @@ export function workloadRules(options: { routers?: readonly string[]; trackSecre
     rule([EVENT], ["create", "patch"]),
     ...routerRules(options.routers),
   ];
+}
+
+/** What it reads in its own namespace, where it does not manage that: shared credentials, and whom to notify how. */
+export function homeRules(): PolicyRule[] {
+  const secrets = ["datadog", "newrelic", "wavefront-api-tokens", "influxdb", SECRET_NAME];
+  return [
+    { ...rule([KINDS.secret], ["get"]), resourceNames: secrets },
+    { ...rule([KINDS.configMap], READ), resourceNames: [CONFIG_MAP_NAME] },
+  ];
+}
+
+/** For a namespace that only runs analyses' Jobs. */
+export function jobRules(): PolicyRule[] {
+  return [rule([KINDS.job], [...READ, "create", "delete"]), rule([KINDS.pod], READ)];
 }
 
 export function leaseRules(name: string): PolicyRule[] {

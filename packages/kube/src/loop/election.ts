@@ -4,6 +4,7 @@ import { pathOf } from "@rollstate/core/internal";
 import { bodyOf } from "../api/answer.ts";
 import type { Client } from "../api/client.ts";
 import { read } from "../api/read.ts";
+import { podNamespace } from "../auth/kubeconfig.ts";
 import type { Log } from "../observe/log.ts";
 import { messageOf } from "../support/errors.ts";
 import { pause } from "../support/pause.ts";
@@ -13,18 +14,41 @@ export const LEASE = { apiVersion: "coordination.k8s.io/v1", kind: "Lease" } as 
 /** Where Argo Rollouts runs, unless it was told otherwise. */
 export const DEFAULT_NAMESPACE = "argo-rollouts";
 
+/** Where the controller keeps its Lease, and finds its Secrets and configuration. */
+export function homeNamespace(): string {
+  return podNamespace() ?? DEFAULT_NAMESPACE;
+}
+
 /** Argo Rollouts' own Lease, so that the two never act together. An instance id has one to itself. */
 export function leaseNameFor(instanceId?: string): string {
   return `argo-rollouts-controller-lock${instanceId ? `-${instanceId}` : ""}`;
 }
 
-/** Others take over once the Lease has stood still for this long. */
-const LEASE_MS = 15_000;
-/** The leader stops after this long without a renewal. The difference is the margin for writes in flight. */
-const RENEW_MS = 10_000;
-const RETRY_MS = 2000;
+export interface LeaseTimes {
+  /** Others take over once the Lease has stood still for this long. Default: 15 seconds. */
+  readonly durationMs: number;
+  /** The leader stops after this long without a renewal. The difference is the margin for writes in flight. Default: 10 seconds. */
+  readonly renewDeadlineMs: number;
+  /** Between two tries to take or renew it. Default: 2 seconds. */
+  readonly retryPeriodMs: number;
+}
 
-export interface LeaseRef {
+/** A candidate waits for up to this many retry periods. */
+const JITTER = 1.2;
+const FREE_MS = 2000;
+
+/** With any other order, two could lead at once, or none for long. */
+export function leaseTimes(given: Partial<LeaseTimes> = {}): LeaseTimes {
+  const { durationMs = 15_000, renewDeadlineMs = 10_000, retryPeriodMs = 2000 } = given;
+  if (durationMs > renewDeadlineMs && renewDeadlineMs > retryPeriodMs * JITTER && retryPeriodMs > 0)
+    return { durationMs, renewDeadlineMs, retryPeriodMs };
+  throw new Error(
+    `the Lease's duration (${durationMs} ms) must exceed its renew deadline (${renewDeadlineMs} ms), ` +
+      `and that ${JITTER} times its retry period (${retryPeriodMs} ms), which must exceed 0`,
+  );
+}
+
+export interface LeaseRef extends Partial<LeaseTimes> {
   readonly namespace: string;
   readonly name: string;
 }
@@ -69,19 +93,22 @@ export function clockMs(): number {
 /** Takes part in an election that follows client-go's rules. No clock is compared with another machine's. */
 export class Candidate {
   private seen: { readonly record: string; readonly sinceMs: number } | undefined;
+  private readonly times: LeaseTimes;
 
   constructor(
     private readonly client: Client,
     private readonly ref: LeaseRef,
     private readonly log: Pick<Log, "warn">,
     private readonly identity = `${hostname()}_${randomUUID()}`,
-  ) {}
+  ) {
+    this.times = leaseTimes(ref);
+  }
 
   /** Waits to become the leader. Resolves with nothing if the signal aborts first. `onStandby` sees who leads. */
   async campaign(signal: AbortSignal, onStandby: (holder: string) => void): Promise<Victory | undefined> {
     const { identity, ref } = this;
     while (!signal.aborted) {
-      const untilMs = clockMs() + RENEW_MS;
+      const untilMs = clockMs() + this.times.renewDeadlineMs;
       try {
         const claim = await this.claim(signal);
         if (claim.kind === "won") return { identity, ref, lease: claim.lease, untilMs };
@@ -89,7 +116,7 @@ export class Candidate {
       } catch (error) {
         if (!signal.aborted) this.warn("cannot take the Lease", error);
       }
-      await pause(RETRY_MS * (1 + Math.random() / 5), signal);
+      await pause(this.times.retryPeriodMs * (1 + Math.random() * (JITTER - 1)), signal);
     }
     return undefined;
   }
@@ -123,11 +150,11 @@ export class Candidate {
       acquireTime: now,
       leaseTransitions: lease ? (lease.spec?.leaseTransitions ?? 0) + 1 : 0,
     };
-    const leaseDurationSeconds = LEASE_MS / 1000;
+    const leaseDurationSeconds = Math.ceil(this.times.durationMs / 1000);
     const spec = { ...lease?.spec, ...taken, holderIdentity: this.identity, leaseDurationSeconds, renewTime: now };
     const body = { ...LEASE, metadata: lease?.metadata ?? { name }, spec };
     const request = { method: lease ? "PUT" : "POST", path: this.pathTo(lease ? name : ""), body } as const;
-    const response = await this.client.send(request, { signal, silenceMs: RENEW_MS / 2 });
+    const response = await this.client.send(request, { signal, silenceMs: this.times.renewDeadlineMs / 2 });
     if (response.status === 409) return own ? this.claim(signal) : { kind: "raced" };
     return { kind: "won", lease: bodyOf<Lease>(response) };
   }
@@ -148,7 +175,7 @@ export class Candidate {
     };
     const renew = async (): Promise<void> => {
       for (;;) {
-        await pause(RETRY_MS, ended.signal);
+        await pause(this.times.retryPeriodMs, ended.signal);
         if (ended.signal.aborted || lost.signal.aborted) return;
         const startedMs = clockMs();
         try {
@@ -156,7 +183,7 @@ export class Candidate {
           if (claim.kind === "held") lost.abort();
           if (claim.kind !== "won") continue;
           lease = claim.lease;
-          extend(startedMs + RENEW_MS);
+          extend(startedMs + this.times.renewDeadlineMs);
         } catch (error) {
           this.warn("cannot renew the Lease", error);
         }
@@ -181,7 +208,7 @@ export class Candidate {
   private async free(lease: Lease): Promise<void> {
     const body = { ...lease, spec: { ...lease.spec, holderIdentity: "", leaseDurationSeconds: 1 } };
     await this.client
-      .send({ method: "PUT", path: this.pathTo(this.ref.name), body }, { signal: AbortSignal.timeout(RETRY_MS) })
+      .send({ method: "PUT", path: this.pathTo(this.ref.name), body }, { signal: AbortSignal.timeout(FREE_MS) })
       .then(bodyOf)
       .catch((error) => this.warn("cannot free the Lease", error));
   }

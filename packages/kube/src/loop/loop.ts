@@ -44,6 +44,8 @@ export interface LoopOptions extends Omit<SubjectsOptions, "wake" | "onForgotten
   readonly call: Caller["call"];
   readonly metrics: Metrics | undefined;
   readonly term: Term | undefined;
+  /** Told of each subject that is deleted, or goes to another shard. */
+  onLeft?(object: KubeObject, signal: AbortSignal): void;
 }
 
 type PassResult = "done" | "stale" | "failed";
@@ -75,7 +77,10 @@ export class Loop {
       ...options,
       wake: (subject, changed) =>
         this.phase === "running" && this.queue.tell(subject.key, this.isUrgent(subject, changed)),
-      onForgotten: ({ object }) => options.metrics?.forget(options.managed.seen(object)),
+      onForgotten: ({ object }) => {
+        options.metrics?.forget(options.managed.seen(object));
+        if (this.phase === "running" && !options.dryRun) options.onLeft?.(object, this.halt.signal);
+      },
     });
   }
 

@@ -9,6 +9,8 @@ export interface Managed {
   readonly reconciler: Reconciler<KubeObject>;
   /** The instance label that its subjects have, as they are `seen`. */
   readonly instanceId: string | undefined;
+  /** Only AnalysisRuns are watched and have passes. */
+  readonly analysisOnly?: boolean;
   isSubject(object: KubeObject): boolean;
   /** The object as a pass sees it, in which a host's is a Rollout. */
   seen(object: KubeObject): KubeObject;

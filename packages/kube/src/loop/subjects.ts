@@ -98,9 +98,12 @@ export class Subjects {
       onChange: (before, after, topics) => this.changed(before, after, topics),
       onState: (source) => this.stateChanged(source),
     });
-    this.always = this.watch([managed.kind, ...RUN_KINDS, KINDS.replicaSet, KINDS.service]);
+    const { analysisOnly } = managed;
+    this.always = this.watch(
+      analysisOnly ? [KINDS.analysisRun] : [managed.kind, ...RUN_KINDS, KINDS.replicaSet, KINDS.service],
+    );
     // A Rollout that was deleted while no controller ran asks for nothing, so its claims must be looked for.
-    this.watch(CLAIMABLE_KINDS);
+    if (!analysisOnly) this.watch(CLAIMABLE_KINDS);
     this.sweeper = setInterval(() => this.sweep(), SWEEP_MS);
   }
 
@@ -158,9 +161,10 @@ export class Subjects {
     let isListed = true;
     for (const need of needs) {
       const source = this.cache.sourceOf(need);
-      if (source?.state.kind === "failing") return { kind: "unreadable", message: source.state.message };
-      if (source?.state.kind !== "listed") isListed = false;
-      else if (source.state.apiVersion) servedVersions[source.groupKind] = source.state.apiVersion;
+      const state = source?.unlisted?.stateFor(need) ?? source?.state;
+      if (state?.kind === "failing") return { kind: "unreadable", message: state.message };
+      if (!source || state?.kind !== "listed") isListed = false;
+      else if (state.apiVersion) servedVersions[source.groupKind] = state.apiVersion;
     }
     if (!isListed) return { kind: "listing" };
     if (stubs.length > 0) return { kind: "partial", stubs };

@@ -52,6 +52,7 @@ export class Metrics {
     { prefix: "experiment", kind: KINDS.experiment },
     { prefix: "analysis_run", kind: KINDS.analysisRun },
   ].map((family) => ({ ...family, byUid: new Map<string | undefined, Tally>() }));
+  private requests: Counter | undefined;
   private readonly failures = this.counter(
     "rollstate_reconcile_failures_total",
     "Passes that a user's router, or else a bug in rollstate, made fail.",
@@ -82,7 +83,8 @@ export class Metrics {
   /** The same client, with its requests counted. */
   counting(client: Client): Client {
     const labels = ["kind", ...OBJECT_LABELS, "verb", "status_code"];
-    const requests = this.counter("controller_clientset_k8s_request_total", "Requests to the API server.", labels);
+    this.requests ??= this.counter("controller_clientset_k8s_request_total", "Requests to the API server.", labels);
+    const { requests } = this;
     return {
       ...client,
       async send(request, options) {

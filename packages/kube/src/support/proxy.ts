@@ -2,7 +2,7 @@
 // address ranges, and a range is how a cluster's NO_PROXY names its API server.
 import type { Agent, AgentOptions } from "node:http";
 import { BlockList, isIP } from "node:net";
-import type { ConnectionOptions } from "node:tls";
+import { type ConnectionOptions, checkServerIdentity } from "node:tls";
 
 const LOOPBACK = ["127.0.0.0/8", "::1"];
 
@@ -73,20 +73,27 @@ async function forwarding(proxy: URL, url: URL, { trust, ...options }: ProxyOpti
 }
 
 /** Unlike https-proxy-agent, this library never passes a proxy's refusal off as the server's answer. */
-async function tunnelling(proxy: URL, { signal, trust, ...options }: ProxyOptions): Promise<Agent> {
+async function tunnelling(proxy: URL, url: URL, { signal, trust, ...options }: ProxyOptions): Promise<Agent> {
   const { HttpsProxyAgent } = await import("hpagent");
   const hostname = unbracketed(proxy.hostname);
   const { protocol, port, username, password } = proxy;
   // It would send an address as the TLS server name, which Node refuses.
   const named = { protocol, port, username, password, hostname: isIP(hostname) ? "" : hostname } as URL;
   const proxyRequestOptions = { ...trust, hostname, signal } as object;
-  return new HttpsProxyAgent({ ...options, proxy: named, proxyRequestOptions });
+  const agent = new HttpsProxyAgent({ ...options, proxy: named, proxyRequestOptions });
+  if (isIP(unbracketed(url.hostname)) !== 6) return agent;
+  // It would name an IPv6 address to the proxy without brackets. The certificate is still checked against the bare one.
+  const check: typeof checkServerIdentity = (name, certificate) => checkServerIdentity(unbracketed(name), certificate);
+  const tunnel = agent.createConnection.bind(agent);
+  agent.createConnection = (to, done) =>
+    tunnel({ ...to, host: url.hostname, checkServerIdentity: check } as typeof to, done);
+  return agent;
 }
 
 /** An agent for requests to the origin of `url`. */
 export async function agentThrough(proxy: URL, url: URL, options: ProxyOptions): Promise<Agent> {
   if (!proxy.protocol.startsWith("socks")) {
-    return url.protocol === "http:" ? forwarding(proxy, url, options) : tunnelling(proxy, options);
+    return url.protocol === "http:" ? forwarding(proxy, url, options) : tunnelling(proxy, url, options);
   }
   const { SocksProxyAgent } = await import("socks-proxy-agent");
   // In Go it is always the proxy that looks the name up.

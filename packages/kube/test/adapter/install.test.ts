@@ -1,6 +1,7 @@
 import { installManifests } from "@rollstate/kube/internal";
 import { expect, test } from "vitest";
 
+const SHARED_SECRETS = ["datadog", "newrelic", "wavefront-api-tokens", "influxdb", "argo-rollouts-notification-secret"];
 const rulesOf = (manifests, kind: string) =>
   manifests.filter((object) => object.kind === kind).flatMap(({ rules }) => rules);
 const verbsOn = (manifests, resource: string) =>
@@ -36,7 +37,8 @@ test("shards get their own Lease and names, and only cluster templates stay clus
   const manifests = shard("blue", "ops");
   expect(rulesOf(manifests, "ClusterRole").flatMap(({ resources }) => resources)).toEqual(["clusteranalysistemplates"]);
   expect(rulesOf(manifests, "Role").flatMap(({ resourceNames = [] }) => resourceNames)).toEqual([
-    "datadog",
+    ...SHARED_SECRETS,
+    "argo-rollouts-notification-configmap",
     "argo-rollouts-controller-lock-blue",
   ]);
   expect(manifests.at(-1).spec.template.spec.containers[0].args).toEqual(
@@ -49,12 +51,12 @@ test("shards get their own Lease and names, and only cluster templates stay clus
   );
 });
 
-test("a controller that watches other namespaces may read Datadog's Secret in its own, and no other there", () => {
+test("a controller that watches other namespaces may read the shared Secrets in its own, and no other there", () => {
   const home = installManifests({ namespace: "ops", watchNamespaces: ["shop"] }).filter(
     ({ metadata }) => metadata.namespace === "ops",
   );
   expect(rulesOf(home, "Role").filter(({ resources }) => resources.includes("secrets"))).toEqual([
-    { apiGroups: [""], resources: ["secrets"], verbs: ["get"], resourceNames: ["datadog"] },
+    { apiGroups: [""], resources: ["secrets"], verbs: ["get"], resourceNames: SHARED_SECRETS },
   ]);
 });
 
@@ -97,4 +99,20 @@ test("an allowed host that could match nothing is refused", () => {
   for (const host of ["http://a.test", "a.test/api", "a.test,b.test", "*", "a.*.test", "a.test:http"])
     expect(() => installManifests({ allowHost: [host] }), host).toThrow("takes one host");
   expect(() => installManifests({ allowHost: ["A.test", "a:9090", "*.a.test:443", "[2001:db8::1]:80"] })).not.toThrow();
+});
+
+test.for([
+  [undefined, "192Mi"],
+  [10, "160Mi"],
+  [10_000, "544Mi"],
+])("memory is requested for %s Rollouts", ([rollouts, memory]) => {
+  expect(installManifests({ rollouts }).at(-1).spec.template.spec.containers[0].resources.requests.memory).toBe(memory);
+});
+
+test("a namespace for analyses' Jobs gets a Role for Jobs, unless it is managed anyway", () => {
+  const env = [{ name: "ARGO_ROLLOUTS_ANALYSIS_JOB_NAMESPACE", value: "jobs" }];
+  const there = (watchNamespaces) =>
+    installManifests({ env, watchNamespaces }).filter(({ metadata }) => metadata.namespace === "jobs");
+  expect(rulesOf(there(["shop"]), "Role").flatMap(({ resources }) => resources)).toEqual(["jobs", "pods"]);
+  expect(there([])).toEqual([]);
 });

@@ -114,6 +114,14 @@ describe("the API server", () => {
     expect(asked).toHaveLength(2);
   });
 
+  test("at an IPv6 address is named to the proxy in brackets, and its certificate is still checked", async () => {
+    const { host, asked } = await httpProxy(await tlsServer(), 200);
+    const through = (fields) => clientFor("https://[2001:db8::1]:6443", { "proxy-url": `http://${host}`, ...fields });
+    expect((await (await through({ "tls-server-name": NAME })).send(GET)).status).toBe(200);
+    expect(asked).toEqual([["CONNECT", "[2001:db8::1]:6443", undefined]]);
+    await expect((await through({})).send(GET)).rejects.toThrow(/does not match.*: 2001:db8::1\.? is not/);
+  });
+
   test("is reached through a SOCKS proxy, which looks the name up", async () => {
     const port = await tlsServer();
     let asked = "";

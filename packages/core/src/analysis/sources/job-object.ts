@@ -13,8 +13,15 @@ const NAME_LENGTH_MAX = 63;
 /** On a Job: the metric that it measures. */
 export const JOB_METRIC_ANNOTATION = `${KEY}/metric-name`;
 
+/** What ties a Job to its run where it can have no owner. `runsIn` is only in a snapshot, on a Job that is shown beside its run. */
+export const JOB_KEYS = { uid: `${KEY}/uid`, name: `${KEY}/name`, runsIn: "rollstate/runs-in" } as const;
+
 export interface Job extends KubeObject {
-  readonly status?: { readonly conditions?: readonly { type?: string; status?: string; message?: string }[] };
+  readonly status?: {
+    readonly active?: number;
+    readonly ready?: number;
+    readonly conditions?: readonly { type?: string; status?: string; message?: string }[];
+  };
 }
 
 /** `<uid>.<metric>.<ordinal>`. A metric's name is cut to fit, and its position stands in if two would then be alike. */
@@ -42,10 +49,10 @@ export function createJob(run: AnalysisRun, metric: MetricPlan, name: string): W
     metadata: {
       name,
       namespace,
-      labels: { ...metadata?.labels, [`${KEY}/uid`]: run.metadata.uid ?? "" },
+      labels: { ...metadata?.labels, [JOB_KEYS.uid]: run.metadata.uid ?? "" },
       annotations: {
         ...metadata?.annotations,
-        [`${KEY}/name`]: run.metadata.name,
+        [JOB_KEYS.name]: run.metadata.name,
         [`${KEY}/namespace`]: namespace,
         [JOB_METRIC_ANNOTATION]: metric.name,
       },

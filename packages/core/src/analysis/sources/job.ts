@@ -5,7 +5,8 @@ import { KINDS, namespaceOf } from "../../resources/kinds.ts";
 import { formatTime } from "../../support/time.ts";
 import { isFinal, nextOrdinal, underWay } from "../assess.ts";
 import type { MetricPlan } from "../plan.ts";
-import { createJob, JOB_METRIC_ANNOTATION, type Job, jobName, jobOutcome } from "./job-object.ts";
+import { missingImage } from "./job-image.ts";
+import { createJob, JOB_KEYS, JOB_METRIC_ANNOTATION, type Job, jobName, jobOutcome } from "./job-object.ts";
 import type { RunView, Source } from "./source.ts";
 
 function start({ run, metrics }: RunView, plan: MetricPlan, result: MetricResult): Action {
@@ -20,8 +21,10 @@ function observe(view: RunView, plan: MetricPlan, result: MetricResult): Measure
   const job = jobs.find(({ metadata }) => metadata.name === name);
   const namespace = namespaceOf(run);
   if (job) {
-    const outcome = jobOutcome(job);
-    const metadata = { "job-name": name, "job-namespace": namespace };
+    const image = missingImage(snapshot, job);
+    const isStuck = image !== undefined && image.untilMs <= snapshot.nowMs;
+    const outcome = isStuck ? { phase: "Inconclusive" as const, message: image.message } : jobOutcome(job);
+    const metadata = { "job-name": name, "job-namespace": job.metadata.annotations?.[JOB_KEYS.runsIn] ?? namespace };
     return { startedAt: now, metadata, ...started, ...outcome, ...(isFinal(outcome.phase) && { finishedAt: now }) };
   }
   const creation = writeKey({ type: "CreateJob", target: { ...KINDS.job, namespace, name } });
@@ -33,10 +36,23 @@ function observe(view: RunView, plan: MetricPlan, result: MetricResult): Measure
 
 export const jobSource: Source = { outlivesController: true, start, observe };
 
-/** Finished Jobs that have dropped out of the measurements that status keeps. */
+/** When a Job that waits for its image will have waited too long. */
+export function nextPatienceEndMs({ snapshot, jobs }: RunView): number {
+  const ends = jobs.map((job) => missingImage(snapshot, job)?.untilMs ?? Infinity);
+  return Math.min(...ends.filter((ms) => ms > snapshot.nowMs));
+}
+
+/** Jobs that have dropped out of the measurements that status keeps, or were given up on and must not start late. */
 export function expiredJobs({ jobs }: RunView, result: MetricResult): Job[] {
   const firstKept = nextOrdinal(result) - (result.measurements ?? []).filter(({ phase }) => isFinal(phase)).length;
+  const givenUp = (result.measurements ?? [])
+    .filter(({ phase }) => phase === "Inconclusive")
+    .map(({ metadata }) => metadata?.["job-name"]);
   return jobs
     .filter(({ metadata }) => metadata.annotations?.[JOB_METRIC_ANNOTATION] === result.name)
-    .filter(({ metadata }) => Number(metadata.name.split(".").at(-1)) < firstKept);
+    .filter(
+      (job) =>
+        Number(job.metadata.name.split(".").at(-1)) < firstKept ||
+        (givenUp.includes(job.metadata.name) && jobOutcome(job).phase === "Running"),
+    );
 }

@@ -36,7 +36,7 @@ const resultIn = ({ status }: AnalysisRun, { name }: Metric): MetricResult | und
 const taken = (result: MetricResult | undefined): number => (result?.count ?? 0) + (result?.error ?? 0);
 const isDry = ({ spec }: AnalysisRun, metric: Metric): boolean => !!spec.dryRun?.some((rule) => names(rule, metric));
 
-/** The protocol records a measurement that is cut short as Successful. */
+/** The protocol records a measurement that is cut short as Successful, and a Job's as Inconclusive. */
 function isCutShort({ run, was, is }: Change): boolean {
   const last = is?.measurements?.at(-1);
   const wasUnderWay = !isFinished(was?.measurements?.at(-1)?.phase);
@@ -58,7 +58,8 @@ function countBreach(context: WriteEvidence, change: Change): Breach {
   const { was, is } = change;
   let counts = countsOf(was);
   if (taken(is) !== taken(was)) {
-    const verdict = isCutShort(change) ? "Successful" : trueVerdict(context, change);
+    const cutShort = change.metric.provider.job ? "Inconclusive" : "Successful";
+    const verdict = isCutShort(change) ? cutShort : trueVerdict(context, change);
     const { phase, value } = is?.measurements?.at(-1) ?? {};
     if (!verdict) return "counted a measurement that was not taken";
     if (phase !== verdict) return `recorded ${value ?? "a measurement"} as ${phase}, and it is ${verdict}`;

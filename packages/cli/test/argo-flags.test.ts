@@ -1,0 +1,70 @@
+import { runController } from "@rollstate/kube";
+import { afterEach, expect, test, vi } from "vitest";
+import { folderOf, kubeconfigOf } from "../../kube/test/adapter/support.ts";
+import { inImage } from "../src/cluster/image-arguments.ts";
+import { createProgram } from "../src/program.ts";
+
+vi.mock("@rollstate/kube", async (original) => ({ ...(await original()), runController: vi.fn(async () => {}) }));
+vi.mock("node:v8", () => ({ setFlagsFromString() {} }));
+afterEach(() => void vi.unstubAllEnvs());
+
+async function optionsFor(flags: string) {
+  const kubeconfig = folderOf({ config: kubeconfigOf("http://127.0.0.1:1") })("config");
+  const program = createProgram();
+  for (const command of program.commands) command.configureOutput({ writeErr() {} });
+  vi.spyOn(process, "once").mockReturnValue(process);
+  await program.parseAsync(["controller", "--kubeconfig", kubeconfig, "--loglevel=FATAL", ...flags.split(" ")], {
+    from: "user",
+  });
+  return runController.mock.lastCall[0];
+}
+
+test("the image is the controller unless it is given a command", () => {
+  expect(inImage([])).toEqual(["controller", "--drop-in", "--bind-address=*"]);
+  expect(inImage(["--namespaced", "--instance-id="])).toEqual([...inImage([]), "--namespaced"]);
+  for (const args of [["controller", "--bind-address=*"], ["check", "."], ["--version"]])
+    expect(inImage(args)).toEqual(args);
+});
+
+test.for([
+  ["--healthzPort=1 --metricsPort=2", { healthEndpoint: { port: 1 }, metricsEndpoint: { port: 2 } }],
+  ["--metricsport 3 --leader-elect", { metricsEndpoint: { port: 3 }, lease: { durationMs: 15_000 } }],
+  ["--leader-elect=False", { lease: false }],
+  [
+    "--leader-election-lease-duration=1m --leader-election-renew-deadline=40s",
+    { lease: { durationMs: 60_000, renewDeadlineMs: 40_000 } },
+  ],
+  ["--namespaced -n shop", { namespaces: ["shop"] }],
+  ["--namespaced=false --namespace=shop", { namespaces: undefined }],
+  ["--controllers=analysis", { analysisOnly: true }],
+  ["--qps=40 --burst=80 --rollout-threads=10 --analysis-threads=30 --kloglevel=0", { concurrency: 16 }],
+  ["--rollout-threads=50", { concurrency: 50 }],
+  [
+    "--traefik-api-group=traefik.io --traefik-api-version=traefik.io/v1alpha1",
+    { apiVersions: { "traefik.io": "v1alpha1", "traefik.containo.us": false } },
+  ],
+  [
+    "--ambassador-api-version=getambassador.io/v3alpha1 --istio-api-version=v1",
+    { apiVersions: { "getambassador.io": "v3alpha1", "networking.istio.io": "v1" } },
+  ],
+  ["--alb-ingress-classes=a --alb-ingress-classes=b --insecure-skip-tls-verify=true", { apiVersions: {} }],
+])("%s is honoured", async ([flags, options]) => {
+  expect(await optionsFor(flags)).toMatchObject(options);
+});
+
+test("--namespaced means the pod's namespace, and Jobs go where the environment says", async () => {
+  vi.stubEnv("POD_NAMESPACE", "ops");
+  vi.stubEnv("ARGO_ROLLOUTS_ANALYSIS_JOB_NAMESPACE", "jobs");
+  expect(await optionsFor("--namespaced")).toMatchObject({ namespaces: ["ops"], analysisJobs: { namespace: "jobs" } });
+});
+
+test.for([
+  "--ingress-api-version=extensions/v1beta1",
+  "--ambassador-api-version=x.getambassador.io/v3alpha1",
+  "--traefik-api-group=example.com",
+  "--controllers=rollouts",
+  "--leader-election-retry-period=2",
+  "--loglevel=loud",
+])("%s is refused by name", async (flag) => {
+  await expect(optionsFor(flag)).rejects.toThrow(flag.split("=")[0]);
+});

@@ -1,0 +1,36 @@
+// A Job whose image cannot be pulled neither completes nor fails, unless it has a deadline. Only its pods tell.
+import { type Need, ownedBy } from "../../cluster/need.ts";
+import { type ClusterSnapshot, listOwned } from "../../cluster/snapshot.ts";
+import { KINDS } from "../../resources/kinds.ts";
+import type { Pod } from "../../resources/kubernetes.ts";
+import { parseTime } from "../../support/time.ts";
+import { type Job, jobOutcome } from "./job-object.ts";
+
+/** By the kubelet's reason: how long it may keep trying. A first pull often fails on a busy registry. */
+const PATIENCE_MS = new Map([
+  ["InvalidImageName", 0],
+  ["ErrImagePull", 60_000],
+  ["ImagePullBackOff", 60_000],
+]);
+
+/** Pods are many, so they are read only while the Job has one that is not ready. */
+export function jobPodNeeds(job: Job): Need[] {
+  const { active = 0, ready = 0 } = job.status ?? {};
+  return active > ready && jobOutcome(job).phase === "Running" ? [ownedBy(KINDS.pod, job)] : [];
+}
+
+/** The first of the Job's containers that waits for an image, and when to give up on it. */
+export function missingImage(snapshot: ClusterSnapshot, job: Job): { untilMs: number; message: string } | undefined {
+  if (jobPodNeeds(job).length === 0) return undefined;
+  for (const { metadata, status } of listOwned<Pod>(snapshot, KINDS.pod, job)) {
+    if (metadata.deletionTimestamp) continue;
+    for (const { name, state } of [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])]) {
+      const { reason = "", message = reason } = state?.waiting ?? {};
+      const patienceMs = PATIENCE_MS.get(reason);
+      if (patienceMs === undefined) continue;
+      const untilMs = (parseTime(status?.startTime ?? metadata.creationTimestamp) ?? 0) + patienceMs;
+      return { untilMs, message: `container "${name}" of pod "${metadata.name}" cannot start: ${message}` };
+    }
+  }
+  return undefined;
+}

@@ -11,6 +11,7 @@ import { type Client, type ClientSettings, settingsOf } from "./api/client.ts";
 import { read } from "./api/read.ts";
 import { createCaller } from "./calls/caller.ts";
 import type { CallHandler } from "./calls/handler.ts";
+import type { OutsideOptions } from "./calls/outside.ts";
 import { targetGroupHandlers } from "./calls/target-groups.ts";
 import { clientFor, jobCollector, mayBeAnotherClusters, type Whereabouts } from "./elsewhere/index.ts";
 import { reconcilingJobsAway } from "./elsewhere/job-reconciler.ts";
@@ -19,6 +20,8 @@ import { serveInThread } from "./loop/lease-thread.ts";
 import { Loop, type LoopOptions } from "./loop/loop.ts";
 import { checkDefinition, managedBy } from "./loop/managed.ts";
 import { timeLimited } from "./loop/time-limit.ts";
+import { createCourier } from "./notify/courier.ts";
+import type { NotificationSettings } from "./notify/notifier.ts";
 import { createLog, type Log } from "./observe/log.ts";
 import { type Endpoint, type Page, type Pages, serve } from "./observe/server.ts";
 import { createMeasurer, type MetricProvider } from "./providers/index.ts";
@@ -37,7 +40,7 @@ export interface ControllerOptions<T extends KubeObject = KubeObject> extends Wh
   readonly providers?: readonly MetricProvider[];
   /** Added to the built-in handlers of the calls that steps make. */
   readonly handlers?: readonly CallHandler[];
-  /** The only hosts that metrics and calls may reach: `host`, `host:port` or `*.suffix`. Default: any. */
+  /** The only hosts that metrics, calls and notifications may reach: `host`, `host:port` or `*.suffix`. Default: any. */
   readonly allowedHosts?: readonly string[];
   /** Keeps each Rollout to objects of its own namespace. One that names another is invalid. */
   readonly ownNamespaceOnly?: boolean;
@@ -51,6 +54,8 @@ export interface ControllerOptions<T extends KubeObject = KubeObject> extends Wh
   readonly lease?: false | Partial<LeaseRef>;
   /** Runs AnalysisRuns only, and leaves Rollouts and Experiments to another controller. */
   readonly analysisOnly?: boolean;
+  /** With `selfService`, a namespace may have its own configuration. False sends none, and nor does a `host`'s controller. */
+  readonly notifications?: false | { readonly selfService?: boolean };
   /** Logs what it would do. Takes no Lease, measures and calls nothing, and writes nothing. */
   readonly dryRun?: boolean;
   /** Passes at a time. Default: 16. */
@@ -120,6 +125,15 @@ function leaseOf({ lease = {}, dryRun, instanceId, host }: ControllerOptions, ho
   return { namespace: lease.namespace || home, name: lease.name || name, ...leaseTimes(lease) };
 }
 
+function notificationsOf(
+  { notifications = {}, host }: ControllerOptions,
+  outside: OutsideOptions,
+  home: string,
+): NotificationSettings | undefined {
+  if (!notifications || host) return undefined;
+  return { courier: createCourier(outside), home, selfService: notifications.selfService ?? false };
+}
+
 function probes(ready: () => boolean): Pages {
   const probe = (ok: boolean): Page => ({ status: ok ? 200 : 503, text: ok ? "ok\n" : "not ready\n" });
   return { "/healthz": () => probe(true), "/readyz": () => probe(ready()) };
@@ -160,19 +174,9 @@ export async function runController<T extends KubeObject = KubeObject>(options: 
   if (options.host) await checkDefinition(client, options.host, signal);
   // A user's own code may read any field.
   const trim = options.createReconciler || options.plugins ? (object: KubeObject) => object : trimmed;
-  const settings = {
-    client,
-    log,
-    managed,
-    trim,
-    namespaces,
-    dryRun,
-    concurrency,
-    metrics,
-    onLeft: jobCollector(options, client, log),
-    measure,
-    call,
-  };
+  const notifications = notificationsOf(options, outside, controllerNamespace);
+  const effects = { measure, call, notifications, onLeft: jobCollector(options, client, log) };
+  const settings = { client, log, managed, trim, namespaces, dryRun, concurrency, metrics, ...effects };
 
   const closers: (() => void)[] = [];
   try {

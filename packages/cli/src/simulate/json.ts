@@ -21,7 +21,7 @@ function rowJson({ atMs, type, text, view: { phase, step, revisions } }: Row): o
 }
 
 function simulationJson(simulation: Simulation, verbose: boolean | undefined): object {
-  const { application, run, startMs, last, figures, notes } = simulation;
+  const { application, run, startMs, last, figures, notes, notifications } = simulation;
   return {
     ...identityOf(application),
     phase: last.phase,
@@ -30,6 +30,7 @@ function simulationJson(simulation: Simulation, verbose: boolean | undefined): o
     notes,
     invariants: run.invariants,
     violations: run.violations.map(({ invariant, message, atMs }) => ({ invariant, message, atMs: atMs - startMs })),
+    notifications,
     timeline: rowsOf(simulation, verbose).map(rowJson),
   };
 }

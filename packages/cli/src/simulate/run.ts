@@ -15,6 +15,7 @@ import { assertStdinOnce, readSource, readSources } from "../files/sources.ts";
 import type { SimulateFlags } from "./command.ts";
 import { htmlPrinter } from "./html.ts";
 import { jsonPrinter } from "./json.ts";
+import { withNotifications } from "./notifications.ts";
 import { advisingReconciler } from "./plugins.ts";
 import { type Progress, progressOn } from "./progress.ts";
 import { type Outcome, scenarioPlayer, tellStory } from "./simulation.ts";
@@ -100,7 +101,7 @@ export async function runSimulate(paths: readonly string[], flags: SimulateFlags
       refused.push(application);
       badInput = true;
     } else {
-      printer.simulation(outcome);
+      printer.simulation(withNotifications(outcome, input));
       broken ||= outcome.run.violations.length > 0;
     }
   }

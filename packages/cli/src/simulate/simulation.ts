@@ -15,6 +15,7 @@ import {
 } from "@rollstate/sim";
 import { RECONCILES } from "@rollstate/sim/internal";
 import { type Excerpt, excerptOf } from "../timeline/rows.ts";
+import type { Notification } from "./notifications.ts";
 
 /** One Rollout's run, in the form that every output format starts from. */
 export interface Simulation extends Excerpt {
@@ -24,6 +25,8 @@ export interface Simulation extends Excerpt {
   /** Absent for a scenario, which need not be one update. */
   readonly figures?: UpdateFigures;
   readonly notes: readonly string[];
+  /** Only with Argo's notification ConfigMap among the manifests. */
+  readonly notifications?: readonly Notification[];
 }
 
 /** A run in which the simulated API server turned a manifest or an event down is bad input, and is not shown. */

@@ -7,6 +7,7 @@ import { phaseTone } from "../timeline/phase.ts";
 import { originMs, rowsOf } from "../timeline/rows.ts";
 import { formatTimeline } from "../timeline/table.ts";
 import type { SimulateFlags } from "./command.ts";
+import { notificationLines } from "./notifications.ts";
 import type { Printer } from "./printer.ts";
 import type { Simulation } from "./simulation.ts";
 import { factsOf, placeOf, shapeOf } from "./summary.ts";
@@ -57,6 +58,7 @@ export function textPrinter({ verbose }: SimulateFlags): Printer {
         ...(summary.length > 0 ? [""] : []),
         heading(simulation, paint),
         ...timeline,
+        ...notificationLines(simulation, paint, verbose),
         "",
         ...conclusion(simulation, paint),
       ]);

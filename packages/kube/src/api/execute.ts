@@ -59,11 +59,17 @@ async function write(client: Client, action: WriteAction, options: ExecuteOption
   }
 }
 
-/** Applies actions in order and stops at the first failure. Gives one outcome for each write that was tried. */
-export async function executeActions(
+/** Wraps each write. `send` may be given it with a newer precondition. To give nothing cuts the list short. */
+export type Around = (
+  action: WriteAction,
+  send: (action: WriteAction) => Promise<WriteResult>,
+) => Promise<WriteResult | undefined>;
+
+export async function executeAround(
   client: Client,
   actions: readonly Action[],
-  options: ExecuteOptions = {},
+  options: ExecuteOptions,
+  around: Around = (action, send) => send(action),
 ): Promise<readonly Outcome[]> {
   const outcomes: Outcome[] = [];
   for (const action of actions) {
@@ -74,10 +80,22 @@ export async function executeActions(
       else options.onWakeAt?.(action);
       continue;
     }
-    const result = await write(client, action, options);
-    outcomes.push(result.outcome);
-    await options.onResult?.(result);
-    if (result.outcome.kind !== "applied") break;
+    const done = await around(action, async (sent) => {
+      const result = { ...(await write(client, sent, options)), action };
+      await options.onResult?.(result);
+      return result;
+    });
+    if (done) outcomes.push(done.outcome);
+    if (done?.outcome.kind !== "applied") break;
   }
   return outcomes;
+}
+
+/** Applies actions in order and stops at the first failure. Gives one outcome for each write that was tried. */
+export async function executeActions(
+  client: Client,
+  actions: readonly Action[],
+  options: ExecuteOptions = {},
+): Promise<readonly Outcome[]> {
+  return executeAround(client, actions, options);
 }

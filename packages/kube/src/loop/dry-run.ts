@@ -1,23 +1,29 @@
 import type { Action, ClusterSnapshot, KubeObject, Reconciler } from "@rollstate/core";
 import { formatProblems, isKind, keyOf } from "@rollstate/core/internal";
 import { readWhole } from "../cache/catch-up.ts";
+import type { Notifier } from "../notify/notifier.ts";
 import type { Log } from "../observe/log.ts";
 import { pause } from "../support/pause.ts";
 import type { Subject, Subjects, SubjectsOptions } from "./subjects.ts";
 
-const SUBSCRIPTION_PREFIX = "notifications.argoproj.io/subscri";
 const POLL_MS = 50;
 
-function obstaclesOf(reconciler: Reconciler<KubeObject>, snapshot: ClusterSnapshot, rollout: KubeObject): string[] {
-  const subscriptions = Object.keys(rollout.metadata.annotations ?? {})
-    .filter((key) => key.startsWith(SUBSCRIPTION_PREFIX))
-    .map((key) => ({ path: ["metadata", "annotations", key], message: "rollstate sends no notifications" }));
-  return [...reconciler.validate(snapshot, rollout), ...subscriptions].map((problem) => formatProblems([problem]));
+function obstaclesOf(
+  reconciler: Reconciler<KubeObject>,
+  notifier: Notifier | undefined,
+  snapshot: ClusterSnapshot,
+  rollout: KubeObject,
+): string[] {
+  return [
+    ...reconciler.validate(snapshot, rollout).map((problem) => formatProblems([problem])),
+    ...(notifier?.problemsOf(rollout) ?? []).map(({ key, message }) => `${key}: ${message}`),
+  ];
 }
 
 /** Logs each Rollout that would not work here as it stands, and why. */
 export async function survey(
   subjects: Subjects,
+  notifier: Notifier | undefined,
   { client, log, managed: { kind, reconciler } }: Pick<SubjectsOptions, "client" | "log" | "managed">,
   signal: AbortSignal,
 ): Promise<void> {
@@ -33,7 +39,8 @@ export async function survey(
   let unsupported = 0;
   for (const { subject, seen } of observeAll()) {
     if (seen.kind === "listing" || seen.kind === "partial") return;
-    const obstacles = seen.kind === "ready" ? obstaclesOf(reconciler, seen.snapshot, subject.object) : [seen.message];
+    const obstacles =
+      seen.kind === "ready" ? obstaclesOf(reconciler, notifier, seen.snapshot, subject.object) : [seen.message];
     if (obstacles.length === 0) continue;
     unsupported++;
     log.warn({ subject: subject.key, obstacles }, "this Rollout needs something that is missing here");

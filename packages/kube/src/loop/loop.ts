@@ -13,11 +13,12 @@ import {
   retryDelayMs,
 } from "@rollstate/core";
 import { failureIn, isKind, isUrgent, KINDS, keyOf, namespaceOf, RECONCILE_FAILED } from "@rollstate/core/internal";
-import { executeActions, type WriteResult } from "../api/execute.ts";
+import { type ExecuteOptions, executeAround, type WriteResult } from "../api/execute.ts";
 import { readSnapshot } from "../api/snapshot.ts";
 import { catchUp, readWhole } from "../cache/catch-up.ts";
 import { isStub } from "../cache/stub.ts";
 import type { Caller } from "../calls/caller.ts";
+import { type NotificationSettings, Notifier } from "../notify/notifier.ts";
 import { EventOrder } from "../observe/event-order.ts";
 import { EventRecorder } from "../observe/events.ts";
 import type { Metrics } from "../observe/metrics.ts";
@@ -37,11 +38,12 @@ const GRACE_MS = 5000;
 /** Of one object's passes that write. When another client undoes each write, the fight must not flood the server. */
 const WRITING_PACE = { burst: 50, gapMs: 200 };
 
-export interface LoopOptions extends Omit<SubjectsOptions, "wake" | "onForgotten"> {
+export interface LoopOptions extends Omit<SubjectsOptions, "wake" | "onForgotten" | "isEcho"> {
   readonly concurrency: number;
   readonly dryRun: boolean;
   readonly measure: Measurer["measure"];
   readonly call: Caller["call"];
+  readonly notifications: NotificationSettings | undefined;
   readonly metrics: Metrics | undefined;
   readonly term: Term | undefined;
   /** Told of each subject that is deleted, or goes to another shard. */
@@ -55,6 +57,7 @@ export class Loop {
   private readonly subjects: Subjects;
   private readonly queue: Queue<string>;
   private readonly events: EventRecorder;
+  private readonly notifier: Notifier | undefined;
   /** Ends even the requests in flight. */
   private readonly halt = new AbortController();
   private phase: "starting" | "running" | "stopping" = "starting";
@@ -77,11 +80,23 @@ export class Loop {
       ...options,
       wake: (subject, changed) =>
         this.phase === "running" && this.queue.tell(subject.key, this.isUrgent(subject, changed)),
-      onForgotten: ({ object }) => {
-        options.metrics?.forget(options.managed.seen(object));
-        if (this.phase === "running" && !options.dryRun) options.onLeft?.(object, this.halt.signal);
+      isEcho: (before, after) => this.notifier?.isEcho(before, after) ?? false,
+      onForgotten: (subject) => {
+        options.metrics?.forget(options.managed.seen(subject.object));
+        this.notifier?.forget(subject);
+        if (this.phase === "running" && !options.dryRun) options.onLeft?.(subject.object, this.halt.signal);
       },
     });
+    this.notifier =
+      options.notifications &&
+      new Notifier({
+        ...options,
+        ...options.notifications,
+        subjects: this.subjects,
+        halt: this.halt.signal,
+        wake: ({ key }) => this.phase === "running" && this.queue.add(key),
+        record: (subject, event) => this.record(subject, event),
+      });
   }
 
   get listed(): boolean {
@@ -104,14 +119,19 @@ export class Loop {
   /** Resolves after the signal aborts or the term is lost: with true if no write was left unanswered. */
   async run(signal: AbortSignal): Promise<boolean> {
     const { dryRun, log } = this.options;
-    if (dryRun) await survey(this.subjects, this.options, signal).catch((error) => log.error({}, messageOf(error)));
+    const stopped = firstAbort([signal, this.halt.signal]);
+    const { subjects, notifier } = this;
+    if (notifier) await Promise.race([notifier.ready(), stopped]);
+    if (dryRun)
+      await survey(subjects, notifier, this.options, signal).catch((error) => log.error({}, messageOf(error)));
     this.phase = "running";
     for (const { key } of this.subjects.all()) this.queue.add(key);
-    await firstAbort([signal, this.halt.signal]);
+    await stopped;
 
     this.phase = "stopping";
     const grace = setTimeout(() => this.halt.abort(), GRACE_MS);
     await this.queue.stop();
+    await notifier?.close();
     const clean = !this.unanswered;
     this.subjects.close();
     await this.events.flush();
@@ -169,7 +189,7 @@ export class Loop {
 
     const isTimer = (action: Action): boolean => action.type === "WakeAt";
     const events = new EventOrder(actions, (event) => this.record(subject, event));
-    const outcomes = await executeActions(client, dryRun ? actions.filter(isTimer) : actions, {
+    const execution: ExecuteOptions = {
       signal,
       mayProceed: () => this.mayWrite(subject),
       onResult: (result) => {
@@ -180,7 +200,10 @@ export class Loop {
       onMeasure: (action) => this.measure(subject, action),
       onCall: (action) => this.call(subject, action),
       onWakeAt: ({ at }) => wakeAt(Date.parse(at)),
-    }).finally(() => events.end());
+    };
+    const around = this.notifier?.look(subject, seen.snapshot)?.around;
+    const allowed = dryRun ? actions.filter(isTimer) : actions;
+    const outcomes = await executeAround(client, allowed, execution, around).finally(() => events.end());
     if (outcomes.length > 0) await this.rest(subject);
     subject.refusals = refusalsAfter(subject.refusals, actions, outcomes);
     subject.recentWrites = recentWritesAfter(subject.recentWrites ?? [], actions, outcomes, Date.now());

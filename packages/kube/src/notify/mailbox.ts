@@ -1,0 +1,152 @@
+import type { ActionEvent } from "@rollstate/core";
+import { keyOf, refOf } from "@rollstate/core/internal";
+import { LETTER_AGE_MAX_MS, type LookOptions, type Message, Outbox, type Sight } from "@rollstate/notify";
+import type { Around } from "../api/execute.ts";
+import { pause } from "../support/pause.ts";
+import type { Attempt, Courier } from "./courier.ts";
+import { Ledger, type LedgerOptions } from "./ledger.ts";
+
+const RETRY = { retriesMax: Number.POSITIVE_INFINITY, waitMinMs: 1000, waitMaxMs: 5 * 60_000 };
+const RETRY_AFTER_MS_MAX = 15 * 60_000;
+/** How often a condition that reads the clock is evaluated. */
+const CLOCK_MS = 60_000;
+
+export interface MailboxOptions extends Omit<LedgerOptions, "onFailure"> {
+  readonly courier: Courier;
+  /** Aborted at a shutdown, after which no message is tried again. */
+  readonly closing: AbortSignal;
+  maySend(): boolean;
+  mayRetry(): boolean;
+  /** Runs a save that nothing waits for. */
+  inBackground(save: () => Promise<void>): void;
+  /** Asks for a pass. */
+  wake(): void;
+  record(event: ActionEvent): void;
+  onAttempt(message: Message, attempt: Attempt): void;
+}
+
+/** Carries out one object's Outbox: stores it around each write, and sends to each recipient in order. */
+export class Mailbox {
+  readonly ledger: Ledger;
+  private readonly outbox: Outbox;
+  /** By destination. */
+  private readonly lanes = new Map<string, Promise<void>>();
+  private isSaveDue = false;
+  private clock: NodeJS.Timeout | undefined;
+
+  constructor(private readonly options: MailboxOptions) {
+    this.outbox = new Outbox(options.current(), ({ route }, why) => this.complain(`gave up on ${route}: ${why}`));
+    this.ledger = new Ledger(this.outbox, {
+      ...options,
+      // A timer may fire a little early.
+      onFailure: (retryMs) => setTimeout(() => this.saveSoon(), retryMs + 2).unref(),
+    });
+  }
+
+  look(sight: Sight, options: LookOptions): void {
+    this.ledger.restart();
+    this.outbox.look(sight, options);
+    clearTimeout(this.clock);
+    if (sight.routes.some(({ condition }) => condition.readsClock))
+      this.clock = setTimeout(this.options.wake, CLOCK_MS).unref();
+    this.carryOn();
+  }
+
+  /** Makes a write of a pass, once all that it could hide or cause is stored. */
+  readonly around: Around = (action, send) => {
+    const { outbox, ledger } = this;
+    return ledger.inTurn(async () => {
+      outbox.announce(action, this.options.current());
+      await ledger.save();
+      // The Lease may have run out meanwhile.
+      const result = this.options.mayWrite() ? await send(ledger.rebased(action)) : undefined;
+      // One that is stale may be our own, sent again after its answer was lost.
+      const kind = result?.outcome.kind ?? "refused";
+      if (kind === "applied" || kind === "refused") outbox.written(kind === "applied");
+      this.carryOn();
+      return result;
+    });
+  };
+
+  /** Resolves when nothing is being sent, and all is stored that can be. */
+  async flush(): Promise<void> {
+    while (this.lanes.size > 0) await Promise.all(this.lanes.values());
+    await this.save();
+  }
+
+  private save(): Promise<void> {
+    return this.ledger.inTurn(() => this.ledger.save());
+  }
+
+  /** After this turn of the event loop, as the pass's next write may store the same on its way. */
+  private saveSoon(): void {
+    if (this.isSaveDue) return;
+    this.isSaveDue = true;
+    setImmediate(this.options.inBackground, () => {
+      this.isSaveDue = false;
+      return this.save();
+    });
+  }
+
+  private carryOn(): void {
+    this.saveSoon();
+    for (const { destination } of this.outbox.messages()) {
+      if (this.lanes.has(destination)) continue;
+      this.lanes.set(
+        destination,
+        Promise.resolve().then(() => this.drain(destination)),
+      );
+    }
+  }
+
+  private async drain(destination: string): Promise<void> {
+    const { courier, signal, closing, maySend, onAttempt } = this.options;
+    const next = (): Message | undefined => this.outbox.messages().find((each) => each.destination === destination);
+    let failures = 0;
+    for (let message = next(); message && maySend(); message = next()) {
+      const { letter } = message;
+      const attempt = await courier.deliver(message, () => maySend() && next()?.letter === letter, signal);
+      if (!attempt || (attempt.kind === "failed" && signal.aborted)) continue;
+      onAttempt(message, attempt);
+      const waitMs = this.conclude(message, attempt, ++failures);
+      if (waitMs === undefined) {
+        failures = 0;
+        // Before the next one, so that a death repeats only the one that was being sent.
+        await this.save();
+        continue;
+      }
+      await pause(waitMs, closing);
+      if (closing.aborted) break;
+    }
+    this.lanes.delete(destination);
+  }
+
+  /** Gives the time until the next attempt, if there is to be one. */
+  private conclude({ letter, route }: Message, attempt: Attempt, count: number): number | undefined {
+    const { log, current } = this.options;
+    const { trigger, service, recipient } = route;
+    if (attempt.kind === "sent") {
+      log.info({ subject: keyOf(refOf(current())), trigger, service, recipient }, "sent a notification");
+      this.outbox.sent(letter, Date.now());
+      return undefined;
+    }
+    const { retriesMax, waitMinMs, waitMaxMs } = attempt.retry ?? RETRY;
+    const what = `${trigger} to ${service}${recipient && `:${recipient}`}`;
+    const isOld = Date.now() > letter.at * 1000 + LETTER_AGE_MAX_MS;
+    if (!attempt.isTransient || count > retriesMax || isOld || !this.options.mayRetry()) {
+      this.outbox.abandon(letter);
+      this.complain(`gave up on ${what}: ${attempt.message}`);
+      return undefined;
+    }
+    if (count === 1) this.complain(`could not send ${what}, and will try again: ${attempt.message}`);
+    // Jitter keeps many Rollouts' messages from returning to a recovered server all at once.
+    const backOffMs = Math.min(waitMinMs * 2 ** (count - 1) * (1 + Math.random() / 4), waitMaxMs);
+    return Math.min(Math.max(backOffMs, attempt.retryAfterMs ?? 0, 100), RETRY_AFTER_MS_MAX);
+  }
+
+  private complain(message: string): void {
+    const { log, current, record } = this.options;
+    log.warn({ subject: keyOf(refOf(current())) }, message);
+    record({ type: "Warning", reason: "NotificationFailed", message });
+  }
+}

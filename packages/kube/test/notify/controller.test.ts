@@ -1,0 +1,167 @@
+// Notifications through the whole controller, over the simulator's API server and to a server on loopback.
+import { KINDS, pathOf, refOf } from "@rollstate/core/internal";
+import { SECRET_NAME } from "@rollstate/notify";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { rollout } from "../../../core/test/rollout/rig.ts";
+import { configMapOf, dataOf, SUBSCRIBE } from "../../../notify/test/configured.ts";
+import { Metrics } from "../../src/observe/metrics.ts";
+import { apiOf, eventually, run } from "../adapter/fake-api.ts";
+import { serverOf } from "../adapter/support.ts";
+
+const secretOf = (namespace, token) => ({
+  ...KINDS.secret,
+  metadata: { name: SECRET_NAME, namespace },
+  data: { token: btoa(token) },
+});
+
+/** Each service is a path of one server. */
+const configMapFor = (url, services, more = {}, namespace = "argo-rollouts") =>
+  configMapOf(
+    dataOf(
+      { "on-rollout-updated": "", "on-rollout-completed": "" },
+      {
+        ...Object.fromEntries(services.map((name) => [`service.webhook.${name}`, `url: ${url}/${name}?token=$token`])),
+        "template.say": JSON.stringify({ message: '"{{.rollout.metadata.name}}"', webhook: blocksOf(services) }),
+        ...more,
+      },
+    ),
+    namespace,
+  );
+const blocksOf = (services) =>
+  Object.fromEntries(services.map((name) => [name, { method: "POST", body: '"{{.rollout.metadata.name}}"' }]));
+
+const subscriber = (subscriptions, name = "shop") =>
+  rollout(
+    { strategy: { canary: {} } },
+    {
+      name,
+      namespace: "ns",
+      annotations: Object.fromEntries(subscriptions.map((each) => [`${SUBSCRIBE}.${each}`, ""])),
+    },
+  );
+
+/** The fake answers a GET by name alone, and here the namespace is the point. */
+function clusterOf(...objects) {
+  const api = apiOf(...objects);
+  api.intercept = ({ method, path }) => {
+    if (method !== "GET" || !path.endsWith(SECRET_NAME)) return undefined;
+    const body = api.all().find((object) => pathOf(refOf(object)) === path);
+    return { status: body ? 200 : 404, body };
+  };
+  return api;
+}
+
+const saves = (api) => api.sent.filter(({ body }) => body?.metadata?.resourceVersion && body.metadata.annotations);
+const outboxOf = (api) => api.get("shop").metadata.annotations["rollstate/outbox"];
+const eventsOf = (api, reason) => api.all().flatMap((event) => (event.reason === reason ? event.message : []));
+
+test("a channel that hangs delays no rollout and no other channel, and a successor sends what it was owed", async () => {
+  let isHanging = true;
+  const { url, requests } = await serverOf(({ path }, response) => {
+    if (path !== "/slow" || !isHanging) return [200, {}];
+    hanging.push(response);
+  });
+  const hanging = [];
+  const subscribed = ["slow", "quick"].flatMap((name) => [
+    `on-rollout-updated.${name}`,
+    `on-rollout-completed.${name}`,
+  ]);
+  const api = clusterOf(
+    configMapFor(url, ["slow", "quick"]),
+    secretOf("argo-rollouts", "hunter2"),
+    subscriber(subscribed),
+    subscriber([], "plain"),
+  );
+  const first = run(api, {});
+  const paths = () => requests.map(({ path }) => path).sort();
+  await eventually(paths).toEqual(["/quick", "/quick", "/slow"]);
+  await eventually(() => api.all().filter(({ kind }) => kind === "ReplicaSet")).toHaveLength(2);
+  expect(requests[0]).toMatchObject({ method: "POST", query: { token: "hunter2" }, body: "shop" });
+
+  hanging[0].writeHead(503).end("the token hunter2 is busy");
+  await eventually(() => eventsOf(api, "NotificationFailed")).toEqual([expect.stringMatching(/try again.*503/)]);
+  await first.shutDown();
+  expect(JSON.parse(outboxOf(api)).letters).toHaveLength(2);
+  const stored = api.all().filter(({ kind }) => kind !== "Secret");
+  expect(JSON.stringify([first.log.lines, stored])).not.toContain("hunter2");
+  expect(JSON.stringify(stored.filter(({ kind }) => kind === "ReplicaSet"))).not.toContain("outbox");
+  expect(first.log.lines.filter(({ message }) => message?.startsWith("stale"))).toEqual([]);
+
+  isHanging = false;
+  run(api, {});
+  await eventually(() => outboxOf(api)).toBeUndefined();
+  expect(paths()).toEqual(["/quick", "/quick", "/slow", "/slow", "/slow"]);
+  expect(saves(api).filter(({ path }) => !path.endsWith("/shop"))).toEqual([]);
+});
+
+test.for([true, false])("a namespace's own configuration has only its own Secret: %s", async (selfService) => {
+  const [{ url, requests }, barred] = await Promise.all([0, 1].map(() => serverOf(() => [200, {}])));
+  const api = clusterOf(
+    configMapFor(url, ["both"]),
+    secretOf("argo-rollouts", "the-controllers"),
+    configMapFor(url, ["both"], { "service.webhook.barred": `url: ${barred.url}` }, "ns"),
+    secretOf("ns", "the-teams"),
+    subscriber(["on-rollout-updated.both", "on-rollout-updated.barred"]),
+  );
+  const { shutDown } = run(api, {}, { notifications: { selfService }, allowedHosts: [new URL(url).host] });
+  await eventually(() => eventsOf(api, selfService ? "NotificationFailed" : "InvalidSubscription")).toEqual([
+    expect.stringContaining(selfService ? "allowed host" : 'the service "barred" is not configured'),
+  ]);
+  await eventually(() => requests.length).toBeGreaterThan(0);
+  await shutDown();
+  const tokens = requests.map(({ query }) => query.token).sort();
+  expect([tokens, barred.requests]).toEqual([["the-controllers", ...(selfService ? ["the-teams"] : [])], []]);
+});
+
+test("a new ConfigMap takes effect on a Rollout at rest, and its messages are counted", async () => {
+  const notified = vi.spyOn(Metrics.prototype, "notified");
+  onTestFinished(() => notified.mockRestore());
+  const { url, requests } = await serverOf(() => [200, {}]);
+  const api = clusterOf(subscriber([]));
+  run(api, {}, { metricsEndpoint: { host: "127.0.0.1", port: 0 } });
+  await eventually(() => api.get("shop").metadata.annotations).toHaveProperty(["rollout.argoproj.io/revision"]);
+  const subscriptions = "- {recipients: [all], triggers: [on-x]}";
+  api.create(configMapFor(url, ["all"], { subscriptions, "trigger.on-x": "- {when: 'true', send: [say]}" }));
+  await eventually(() => api.get("shop").metadata.annotations).toHaveProperty(["notified.notifications.argoproj.io"]);
+  expect(requests).toHaveLength(1);
+  const page = [...(await notified.mock.contexts[0].page()).more].join("");
+  expect(page).toContain('notification_send_success{namespace="ns",name="shop",type="Normal",reason="on-x"} 1\n');
+  expect(page).toContain('notification_send_count{namespace="ns",name="shop"} 1\n');
+});
+
+test("an update goes on, and its messages go out, while the outbox may not be written", async () => {
+  const { url, requests } = await serverOf(() => [200, {}]);
+  const api = apiOf(configMapFor(url, ["a"]), subscriber(["on-rollout-updated.a"]));
+  api.intercept = ({ body }) => body?.metadata?.annotations?.["rollstate/outbox"] && { status: 403, body: {} };
+  const { log } = run(api, {});
+  await eventually(() => [requests.length, api.all().some(({ kind }) => kind === "ReplicaSet")]).toEqual([1, true]);
+  expect(log.lines.filter(({ message }) => message?.startsWith("cannot record notifications"))).toHaveLength(1);
+});
+
+test("a write that is refused sends nothing, and storing its message does not hurry its next try", async () => {
+  const { url, requests } = await serverOf(() => [200, {}]);
+  const more = { "trigger.on-scaling-replica-set": "- send: [say]" };
+  const api = apiOf(configMapFor(url, ["a"], more), subscriber(["on-scaling-replica-set.a"]));
+  const tries = [];
+  api.intercept = ({ method, path }) =>
+    method === "POST" && path.endsWith("/replicasets") && tries.push(performance.now()) && { status: 403, body: {} };
+  run(api, {});
+  await eventually(() => tries.length).toBeGreaterThan(4);
+  // The fourth back-off is the least that this can take, however slow the machine.
+  expect([tries[4] - tries[3] > 350, requests]).toEqual([true, []]);
+});
+
+test("a dry run names what cannot work, and sends nothing", async () => {
+  const { url, requests } = await serverOf(() => [200, {}]);
+  const more = { "service.opsgenie": "", "trigger.on-x": "- {when: 'true', send: [say]}" };
+  const api = clusterOf(configMapFor(url, ["a"], more), subscriber(["on-x.a", "on-x.opsgenie"]));
+  const { log, shutDown } = run(api, {}, { dryRun: true });
+  await eventually(() => log.lines.some(({ action }) => action)).toBe(true);
+  await shutDown();
+  expect(log.lines.filter(({ level }) => level === "warn")).toMatchObject([
+    { key: "service.opsgenie", message: expect.stringContaining('"opsgenie" is not supported') },
+    { key: "service.webhook.a", message: expect.stringContaining("has a $key that the Secret") },
+    { obstacles: [expect.stringMatching(/subscribe\.on-x\.opsgenie.*not supported/)] },
+  ]);
+  expect([requests, api.sent.filter(({ method }) => method !== "GET")]).toEqual([[], []]);
+});

@@ -103,7 +103,10 @@ export function review(
   return {
     sources: [...sources, ...rendered.sources],
     rollouts,
-    findings: [...looseFindings(input), ...notificationConfigFindings(input.manifests, runsArgo({ argoVersion: config?.argoVersion }))],
+    findings: [
+      ...looseFindings(input),
+      ...notificationConfigFindings(input.manifests, runsArgo({ argoVersion: config?.argoVersion })),
+    ],
     targetsLeftOut: rendered.leftOut.length,
   };
 }

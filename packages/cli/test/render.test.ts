@@ -41,7 +41,12 @@ test("a kustomization with the notifications' ConfigMap has no Rollout, although
   const { status, said } = await check({
     "app.yaml": app(),
     "argo/kustomization.yaml": { resources: ["messages.yaml"] },
-    "argo/messages.yaml": { apiVersion: "v1", kind: "ConfigMap", metadata, data: { "template.a": "message: Rollout {{ end }}" } },
+    "argo/messages.yaml": {
+      apiVersion: "v1",
+      kind: "ConfigMap",
+      metadata,
+      data: { "template.a": "message: Rollout {{ end }}" },
+    },
   });
   expect([status, said]).toEqual([0, ["notification-config argo/messages.yaml"]]);
 });

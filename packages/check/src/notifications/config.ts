@@ -35,7 +35,12 @@ function secretKeysBeside(configMap: Manifest, secrets: readonly Manifest[]): st
   return keys.length > 0 ? keys : undefined;
 }
 
-function lacking(key: string, names: readonly string[], known: readonly string[], say: (name: string) => string): KeyProblem[] {
+function lacking(
+  key: string,
+  names: readonly string[],
+  known: readonly string[],
+  say: (name: string) => string,
+): KeyProblem[] {
   return [...new Set(names)]
     .filter((name) => !known.includes(name))
     .map((name) => ({ key, message: [say(name), didYouMean(name, known)].filter(Boolean).join("; ") }));
@@ -52,12 +57,20 @@ function missingNames(configMap: Manifest, { triggers, defaultTriggers, subscrip
   const services = subscriptions.flatMap(({ recipients }) => recipients.map((each) => each.split(":")[0] ?? ""));
   return [
     ...[...triggers].flatMap(([name, conditions]) =>
-      missing(`trigger.${name}`, "template", conditions.flatMap(({ send }) => send)),
+      missing(
+        `trigger.${name}`,
+        "template",
+        conditions.flatMap(({ send }) => send),
+      ),
     ),
     ...[...defaultTriggers].flatMap(([service, names]) =>
       missing(service ? `defaultTriggers.${service}` : "defaultTriggers", "trigger", names),
     ),
-    ...missing("subscriptions", "trigger", subscriptions.flatMap(({ triggers }) => triggers)),
+    ...missing(
+      "subscriptions",
+      "trigger",
+      subscriptions.flatMap(({ triggers }) => triggers),
+    ),
     ...missing("subscriptions", "service", services),
   ];
 }
@@ -71,7 +84,9 @@ function missingSecrets({ services, secretTemplates }: Configuration, keys: read
 }
 
 export function notificationConfigFindings(manifests: readonly Manifest[], isForArgo: boolean): Finding[] {
-  const secrets = manifests.filter(({ object }) => object.metadata.name === SECRET_NAME && isKind(object, KINDS.secret));
+  const secrets = manifests.filter(
+    ({ object }) => object.metadata.name === SECRET_NAME && isKind(object, KINDS.secret),
+  );
   return manifests.filter(isNotificationConfigMap).flatMap((configMap) => {
     const configuration = readConfiguration(configMap.object);
     const secretKeys = secretKeysBeside(configMap, secrets);

@@ -25,12 +25,17 @@ export function isNotificationConfigMap({ object }: Manifest): boolean {
 
 /** `manifests` are those of the input and of the context. Each ConfigMap is read once. */
 export function notifiersAmong(manifests: readonly Manifest[]): (application: ResolvedApplication) => Notifiers {
-  const inhabited = new Set(manifests.flatMap(({ object }) => (isKind(object, KINDS.rollout) ? namespaceOf(object) : [])));
+  const inhabited = new Set(
+    manifests.flatMap(({ object }) => (isKind(object, KINDS.rollout) ? namespaceOf(object) : [])),
+  );
   const [ofController, ofNamespace] = [new Map<Manifest, Notifier>(), new Map<Manifest, Notifier>()];
 
   function read(manifest: Manifest, isSelfService: boolean): Notifier {
     const [known, configMap] = [isSelfService ? ofNamespace : ofController, manifest.object];
-    const notifier = known.get(manifest) ?? { configMap, configuration: readConfiguration(configMap, { isSelfService }) };
+    const notifier = known.get(manifest) ?? {
+      configMap,
+      configuration: readConfiguration(configMap, { isSelfService }),
+    };
     known.set(manifest, notifier);
     return notifier;
   }

@@ -48,7 +48,9 @@ function doubtAbout(route: Route, ref: ObjectRef, samples: readonly Scene[]): st
 }
 
 export function unsentIn(trial: Trial, rehearsing: readonly Rehearsing[], options: SimulateOptions): Unsent[] {
-  const configurations = rehearsing.map(({ configMap, isSelfService }) => readConfiguration(configMap, { isSelfService }));
+  const configurations = rehearsing.map(({ configMap, isSelfService }) =>
+    readConfiguration(configMap, { isSelfService }),
+  );
   const rollout = trial.manifests.at(-1) as KubeObject;
   const ref = refOf(rollout);
   const [due, samples] = [new Set<string>(), [] as Scene[]];
@@ -58,7 +60,9 @@ export function unsentIn(trial: Trial, rehearsing: readonly Rehearsing[], option
     const scenes = trace.map(sceneOf);
     const { messages, problems } = rehearse(ref, scenes, configurations);
     // A failure in an update says more than one at the Rollout's creation.
-    for (const { route, result, scene } of messages.toSorted((a, b) => Number(a.scene < deployIndex) - Number(b.scene < deployIndex))) {
+    for (const { route, result, scene } of messages.toSorted(
+      (a, b) => Number(a.scene < deployIndex) - Number(b.scene < deployIndex),
+    )) {
       due.add(route.key);
       if (!("error" in result) || failures.has(route.key)) continue;
       const when = scene < deployIndex ? "when the Rollout is created" : `in ${title}`;
@@ -66,14 +70,21 @@ export function unsentIn(trial: Trial, rehearsing: readonly Rehearsing[], option
       failures.set(route.key, { source: route.source, message, isCertain: true });
     }
     const stride = Math.ceil((scenes.length - deployIndex) / SAMPLES);
-    samples.push(...scenes.slice(deployIndex).reverse().filter((_, index) => index % stride === 0));
+    samples.push(
+      ...scenes
+        .slice(deployIndex)
+        .reverse()
+        .filter((_, index) => index % stride === 0),
+    );
     return new Map(problems.map(({ key, message }) => [key, message]));
   });
   const unsent = routingOf(rollout, configurations).routes.flatMap((route): Unsent[] => {
     if (due.has(route.key)) return [];
     const key = `trigger.${route.trigger}`;
     if (brokenTriggers.every((broken) => broken.has(key)))
-      return [{ source: route.source, message: `${key} fails every time: ${brokenTriggers[0]?.get(key)}`, isCertain: true }];
+      return [
+        { source: route.source, message: `${key} fails every time: ${brokenTriggers[0]?.get(key)}`, isCertain: true },
+      ];
     const message = doubtAbout(route, ref, samples);
     return message ? [{ source: route.source, message, isCertain: false }] : [];
   });

@@ -40,7 +40,12 @@ export function warning({ id, remedy }: RuleInfo, manifest: Manifest, path: Fiel
   return { rule: id, severity: "warning", message, remedy, ...placeIn(manifest, path) };
 }
 
-export function unchecked(manifest: Manifest, path: FieldPath, why: string, remedy = NOTIFICATION_UNCHECKED.remedy): Finding {
+export function unchecked(
+  manifest: Manifest,
+  path: FieldPath,
+  why: string,
+  remedy = NOTIFICATION_UNCHECKED.remedy,
+): Finding {
   return warning({ ...NOTIFICATION_UNCHECKED, remedy }, manifest, path, `not checked: ${why}`);
 }
 

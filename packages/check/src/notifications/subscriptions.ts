@@ -1,9 +1,5 @@
 // What can be said about a Rollout's subscriptions, before its simulation and after it.
-import {
-  CONFIG_MAP_NAME,
-  type KeyProblem,
-  routingOf,
-} from "@rollstate/notify";
+import { CONFIG_MAP_NAME, type KeyProblem, routingOf } from "@rollstate/notify";
 import type { Finding } from "../findings/finding.ts";
 import type { FieldPath } from "../manifests/diagnostic.ts";
 import type { Manifest } from "../manifests/manifest.ts";
@@ -43,7 +39,10 @@ export function subscriptionFindings(subject: Subject): Finding[] {
 /** What its job needs, if anybody is to hear of this Rollout. */
 export function rehearsingOf(subject: Subject): Rehearsing[] | undefined {
   if (routingFor(subject).routes.length === 0) return undefined;
-  return notifiersOf(subject).all.map(({ configMap, configuration: { isSelfService } }) => ({ configMap, isSelfService }));
+  return notifiersOf(subject).all.map(({ configMap, configuration: { isSelfService } }) => ({
+    configMap,
+    isSelfService,
+  }));
 }
 
 export function unsentFindings(rollout: Manifest, unsent: readonly Unsent[]): Finding[] {

@@ -24,7 +24,9 @@ const secret = (stringData) => ({
 const subscribed = (to = "on-rollout-completed.slack", canary = {}, metadata = {}) =>
   rollout(canary, { replicas: 2 }, { annotations: { [SUBSCRIBE + to]: "deploys" }, ...metadata });
 const said = (findings) =>
-  findings.filter(({ rule }) => rule.startsWith("notification-")).map(({ rule, message }) => `${rule.slice(13)}: ${message}`);
+  findings
+    .filter(({ rule }) => rule.startsWith("notification-"))
+    .map(({ rule, message }) => `${rule.slice(13)}: ${message}`);
 const saying = (...patterns) => patterns.map((pattern) => expect.stringMatching(pattern));
 
 test("notifications that work give no finding", () => {
@@ -36,7 +38,11 @@ describe("the ConfigMap is checked although nobody subscribes", () => {
     ["trigger.on-x", "- send: [done", /^config: /],
     ["trigger.on-x", "- when: rollout.status.phase ==\n  send: [done]", /^config: \[0\]\.when: /],
     ["trigger.on-x", "- send: [donee]", /^config: the template "donee" is not configured; did you mean done\?/],
-    ["template.x", 'message: "{{ uper .a }}"', /^config: message: line 1, column 4: the function "uper" is not defined/],
+    [
+      "template.x",
+      'message: "{{ uper .a }}"',
+      /^config: message: line 1, column 4: the function "uper" is not defined/,
+    ],
     ["template.x", 'message: "{{ uuidv4 }}"', /^unsupported: .*"uuidv4"/],
     ["service.opsgenie", "apiUrl: x", /^unsupported: .*"opsgenie"/],
     ["service.webhook.ci", "headers: []", /^config: url is missing/],
@@ -49,7 +55,10 @@ describe("the ConfigMap is checked although nobody subscribes", () => {
   });
 
   test("a key that the Secret lacks is found only if the Secret is there and has keys, and no value is read", () => {
-    const map = configMap({ "template.x": 'message: "{{ toString .secrets.link }}"', "service.webhook.ci": "url: $hook" });
+    const map = configMap({
+      "template.x": 'message: "{{ toString .secrets.link }}"',
+      "service.webhook.ci": "url: $hook",
+    });
     expect(said(found([rollout(), map, secret({ slack_token: "hunter2", hook: "ENC[hunter2]" })]))).toEqual(
       saying(/has no key "slack-token"; did you mean slack_token\?$/, /has no key "link"$/),
     );
@@ -89,7 +98,9 @@ describe("subscriptions", () => {
       file(subscribed("on-rollout-completed.slack"), `${name}/apps/web.yaml`),
       file({ ...configMap(), ...(name === "test" && { data: {} }) }, `${name}/platform/argo.yaml`),
     ]);
-    expect(found(files).map(({ rule, file }) => [rule, file])).toEqual([["notification-subscription", "test/apps/web.yaml"]]);
+    expect(found(files).map(({ rule, file }) => [rule, file])).toEqual([
+      ["notification-subscription", "test/apps/web.yaml"],
+    ]);
   });
 
   test("a namespace's own ConfigMap serves beside the controller's, and does not stand for it", () => {
@@ -103,7 +114,10 @@ describe("subscriptions", () => {
 
 describe("templates are rendered in simulated updates", () => {
   const rehearsed = (trigger, condition, template, canary = {}) => {
-    const data = { [`trigger.${trigger}`]: JSON.stringify([{ ...condition, send: ["x"] }]), "template.x": JSON.stringify(template) };
+    const data = {
+      [`trigger.${trigger}`]: JSON.stringify([{ ...condition, send: ["x"] }]),
+      "template.x": JSON.stringify(template),
+    };
     return said(checked([subscribed(`${trigger}.slack`, canary), configMap(data), health()]).findings);
   };
   const FIRST_RUN = { message: "{{ (index .analysisRuns 0).status.phase }}" };
@@ -118,7 +132,9 @@ describe("templates are rendered in simulated updates", () => {
 
   test("JSON that does not parse is found", () => {
     const attachments = '[{"title": "{{ .rollout.metadata.name }}",}]';
-    expect(rehearsed("on-rollout-updated", {}, { slack: { attachments } })).toEqual(saying(/^fails: .*attachments.*JSON/));
+    expect(rehearsed("on-rollout-updated", {}, { slack: { attachments } })).toEqual(
+      saying(/^fails: .*attachments.*JSON/),
+    );
   });
 
   test("a trigger that always fails is found", () => {
@@ -129,13 +145,18 @@ describe("templates are rendered in simulated updates", () => {
 
   test("what no story sends is rendered all the same, or is reported as not checked", () => {
     expect(rehearsed("on-analysis-run-error", {}, FIRST_RUN, ANALYSED)).toEqual([]);
-    expect(rehearsed("on-analysis-run-error", {}, { message: "{{ len 1 }}" })).toEqual(saying(/^unchecked: .*fails in each state/));
+    expect(rehearsed("on-analysis-run-error", {}, { message: "{{ len 1 }}" })).toEqual(
+      saying(/^unchecked: .*fails in each state/),
+    );
     expect(rehearsed("on-deployed", {}, { message: "a" })).toEqual(saying(/^unchecked: .*has no `when`/));
   });
 
   test("a change to the ConfigMap alone is judged for the Rollouts that subscribe", () => {
     const tree = (data) => [file(subscribed()), file(configMap(data), "argo.yaml")];
-    const { findings } = check(tree({ "template.done": 'message: "{{ len 1 }}"' }), { base: tree({}), skipsUnchanged: true });
+    const { findings } = check(tree({ "template.done": 'message: "{{ len 1 }}"' }), {
+      base: tree({}),
+      skipsUnchanged: true,
+    });
     expect(said(findings)).toEqual(saying(/^fails: /));
   });
 });

@@ -56,7 +56,10 @@ function checkBorrowedPods(findings: Findings, { workloadRef = {}, selector, tem
   if (name === "") findings.report(["spec", "workloadRef", "name"], "required: name the workload");
   // Go clients always write an outline of a template, so as in Argo only labels and annotations count as one.
   if (Object.keys({ ...template?.metadata?.labels, ...template?.metadata?.annotations }).length > 0) {
-    findings.report(["spec", "template"], "template must be empty for workload reference rollouts: remove it, or workloadRef");
+    findings.report(
+      ["spec", "template"],
+      "template must be empty for workload reference rollouts: remove it, or workloadRef",
+    );
   }
   if (selector && findings.isIntact(SELECTOR))
     findings.add(selectorSyntaxProblems(selector as LabelSelector, SELECTOR));

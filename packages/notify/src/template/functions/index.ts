@@ -14,8 +14,8 @@ import { STRINGS } from "./strings.ts";
 import { TIME } from "./time.ts";
 
 export const FUNCTIONS: ReadonlyMap<string, TemplateFunction> = new Map(
-  [BUILT_IN, STRINGS, NUMBERS, LISTS, DICTS, LOGIC, TIME, JSON_FUNCTIONS, BASE64, DIGESTS, PATTERNS, PATHS].flatMap((group) =>
-    Object.entries(group),
+  [BUILT_IN, STRINGS, NUMBERS, LISTS, DICTS, LOGIC, TIME, JSON_FUNCTIONS, BASE64, DIGESTS, PATTERNS, PATHS].flatMap(
+    (group) => Object.entries(group),
   ),
 );
 

@@ -15,7 +15,7 @@ interface ContainerStatus {
 
 export interface WholePod extends Pod {
   readonly spec?: { readonly containers?: readonly Container[]; readonly initContainers?: readonly Container[] };
-  readonly status?: Pod["status"] & {
+  readonly status?: Pick<NonNullable<Pod["status"]>, "conditions"> & {
     readonly phase?: string;
     readonly reason?: string;
     readonly initContainerStatuses?: readonly ContainerStatus[];

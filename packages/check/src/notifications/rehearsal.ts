@@ -31,7 +31,9 @@ export function sceneOf(entry: TraceEntry): Scene {
 }
 
 function storiesOf({ failures }: Trial): [title: string, story: Story][] {
-  const metric = failures.find((event) => event.metric && event.metric.verdict !== "Successful")?.metric;
+  const metric = failures
+    .flatMap((event) => ("metric" in event ? event.metric : []))
+    .find(({ verdict }) => verdict !== "Successful");
   const bad: [string, Story][] = metric ? [["a bad revision", { failingAnalysis: metric.name }]] : [];
   return [["a plain update", {}], ["an abort", { abortAtStep: 0 }], ...bad];
 }

@@ -9,3 +9,4 @@ export * from "./rehearsal.ts";
 export * from "./services/index.ts";
 export * from "./subscriptions.ts";
 export * from "./template/index.ts";
+export { tryOut } from "./try-out.ts";

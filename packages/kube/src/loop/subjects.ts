@@ -69,6 +69,8 @@ export interface SubjectsOptions {
   trim(object: KubeObject): KubeObject;
   /** `changed` is the object that it reads, if that is the cause. */
   wake(subject: Subject, changed?: KubeObject): void;
+  /** Whether a change to a subject is only the controller's own bookkeeping, which wakes nobody. */
+  isEcho(before: KubeObject, after: KubeObject): boolean;
   onForgotten(subject: Subject): void;
 }
 
@@ -201,6 +203,11 @@ export class Subjects {
   }
 
   private changed(before: KubeObject | undefined, after: KubeObject | undefined, topics: readonly string[]): void {
+    const echoed = before && after && this.options.isEcho(before, after) && this.byKey.get(keyOf(refOf(after)));
+    if (echoed) {
+      echoed.object = after;
+      return;
+    }
     const wasOurs = before && hasOwnPasses(before, this.options.managed) ? this.has(before) : undefined;
     const isOurs = this.enrol(before, after);
     if (wasOurs !== undefined && (after ? wasOurs !== isOurs : !wasOurs)) this.reshuffled = true;

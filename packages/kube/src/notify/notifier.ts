@@ -207,7 +207,7 @@ export class Notifier {
       record: (event) => isOurs() && record(subject, event),
       onAttempt: ({ letter, route }, { kind, seconds }) => {
         const { type = "Normal", reason = route.trigger } = letter.event ?? {};
-        if (isOurs()) metrics?.notified(subject.object, { type, reason, seconds, isSent: kind === "sent" });
+        if (isOurs()) metrics?.notified(subject.object, { type, reason }, seconds, kind === "sent");
       },
     });
     this.mailboxes.set(uid, mailbox);

@@ -7,7 +7,7 @@ import type { WriteResult } from "../api/execute.ts";
 import type { ClientRequest } from "../api/transport.ts";
 import { durationsIn } from "./durations.ts";
 import { OBJECT_GAUGES, type ObjectGauge } from "./gauges.ts";
-import { heading, sample, Tally } from "./series.ts";
+import { EVENT_COUNTERS, heading, sample, Tally } from "./series.ts";
 import type { Page } from "./server.ts";
 
 const OBJECT_LABELS = ["namespace", "name"];
@@ -109,7 +109,14 @@ export class Metrics {
   }
 
   recorded(object: KubeObject, { type, reason }: ActionEvent): void {
-    if (isKind(object, KINDS.rollout)) this.tallyOf(object)?.recorded(type, reason);
+    if (isKind(object, KINDS.rollout)) this.tallyOf(object)?.count("rollout_events_total", type, reason);
+  }
+
+  /** One attempt at a notification. As in Argo, no label has the kind, so only a Rollout's are counted. */
+  notified(object: KubeObject, { type, reason }: Omit<ActionEvent, "message">, seconds: number, isSent: boolean): void {
+    const tally = isKind(object, KINDS.rollout) ? this.tallyOf(object) : undefined;
+    tally?.count(isSent ? "notification_send_success" : "notification_send_error", type, reason);
+    tally?.sent(seconds);
   }
 
   /** `object` is as it was before the write. */
@@ -143,15 +150,18 @@ export class Metrics {
     const families = this.tallies.map(({ prefix, byUid }) => ({ prefix, tallies: [...byUid.values()] }));
     for (const { prefix, tallies } of families) {
       yield heading(`${prefix}_reconcile`, "histogram", "Seconds that a pass took.");
-      for (const tally of tallies) yield tally.histogram(`${prefix}_reconcile`);
+      for (const tally of tallies) yield tally.passes.lines(`${prefix}_reconcile`, tally.labels);
       yield heading(`${prefix}_reconcile_error`, "counter", "Passes that failed.");
       for (const { labels, failedPasses } of tallies)
         if (failedPasses > 0) yield sample(`${prefix}_reconcile_error`, labels, failedPasses);
     }
-    yield heading("rollout_events_total", "counter", "Events.");
-    for (const { labels, events } of families.flatMap(({ tallies }) => tallies))
-      for (const event of events?.values() ?? [])
-        yield sample("rollout_events_total", { ...labels, ...event.labels }, event.count);
+    const all = families.flatMap(({ tallies }) => tallies);
+    for (const [name, help] of Object.entries(EVENT_COUNTERS)) {
+      yield heading(name, "counter", help);
+      for (const tally of all) yield* tally.counted(name);
+    }
+    yield heading("notification_send", "histogram", "Seconds that an attempt to send a notification took.");
+    for (const { sends, labels } of all) if (sends) yield sends.lines("notification_send", labels);
   }
 
   private *gaugeSeries(): Iterable<string> {

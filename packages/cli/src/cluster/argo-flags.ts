@@ -21,7 +21,6 @@ export interface ArgoFlags {
   readonly traefikApiGroup?: string;
   readonly traefikApiVersion?: string;
   readonly ingressApiVersion?: string;
-  readonly albVerifyWeight?: boolean;
 }
 
 const LEVELS = {

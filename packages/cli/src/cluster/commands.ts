@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { acceptingArgos } from "./argo-flags.ts";
+import { verifyingWithAws } from "./aws-flags.ts";
 import type { ControllerFlags } from "./controller.ts";
 import { registerDailyCommands } from "./daily.ts";
 import type { InstallFlags } from "./install.ts";
@@ -14,7 +15,7 @@ function sharding(command: Command): Command {
 /** The flags that `install` passes on as they are. */
 function controlling(command: Command): Command {
   const port = wholeNumber(0, 65_535);
-  return command
+  return verifyingWithAws(command)
     .option("--dry-run", "write nothing, and log what would be done")
     .option("--leader-elect [boolean]", "act only while holding the Lease", trueOrFalse, true)
     .option("--lease-namespace <name>", "default: the pod's namespace, or else argo-rollouts")

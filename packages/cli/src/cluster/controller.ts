@@ -20,8 +20,9 @@ import {
 } from "@rollstate/kube/internal";
 import { type ArgoFlags, flagsWithoutEffect } from "./argo-flags.ts";
 import { apiVersionsOf, leaseTimesOf } from "./argo-options.ts";
+import { type AwsFlags, targetGroupOptionsOf } from "./aws-flags.ts";
 
-export interface ControllerFlags extends ConnectOptions, ArgoFlags {
+export interface ControllerFlags extends ConnectOptions, ArgoFlags, AwsFlags {
   readonly watchNamespace?: readonly string[];
   readonly instanceId?: string;
   readonly dropIn?: boolean;
@@ -37,9 +38,6 @@ export interface ControllerFlags extends ConnectOptions, ArgoFlags {
   readonly bindAddress: string;
   readonly logLevel: keyof Log;
   readonly selfServiceNotificationEnabled?: boolean;
-  readonly awsVerifyTargetGroup?: boolean;
-  readonly albTagKeyResourceId?: string;
-  readonly awsTargetGroupBindingApiVersion?: string;
 }
 
 const CONCURRENCY = { byDefault: 16, max: 1000 };
@@ -101,6 +99,7 @@ export async function controller(flags: ControllerFlags): Promise<void> {
     lease: times && { namespace: flags.leaseNamespace, name: flags.leaseName || found?.leaseName, ...times },
     allowedHosts: flags.allowHost,
     ownNamespaceOnly: flags.ownNamespaceOnly,
+    verifyTargetGroups: targetGroupOptionsOf(flags),
     concurrency: concurrencyOf(flags),
     metricsEndpoint: endpoint(flags.metricsport ?? flags.metricsPort),
     healthEndpoint: endpoint(flags.healthzPort ?? flags.healthPort),

@@ -1,4 +1,4 @@
-import { KINDS } from "@rollstate/core/internal";
+import { KINDS, type TargetGroupOptions } from "@rollstate/core/internal";
 import manifest from "../../package.json" with { type: "json" };
 import { DEFAULT_NAMESPACE, leaseNameFor } from "../loop/election.ts";
 import { customResourceDefinitions, DEFINED_KINDS } from "./crds.ts";
@@ -20,6 +20,8 @@ export interface InstallOptions {
   readonly routers?: readonly string[];
   /** Also allow watching and copying Secrets, for Rollouts that track them. */
   readonly trackSecrets?: boolean;
+  /** Also allow reading what the verification of target groups needs. */
+  readonly verifyTargetGroups?: TargetGroupOptions | undefined;
   /** Also the CRDs, and the roles that let a namespace's users work with them. */
   readonly crds?: boolean;
   /** How many Rollouts to request memory for. Default: 1,000. */

@@ -1,5 +1,5 @@
 import type { Kind } from "@rollstate/core";
-import { KINDS, pluralOf, ROUTER_KINDS } from "@rollstate/core/internal";
+import { BINDING_API_VERSION, KINDS, pluralOf, ROUTER_KINDS, type TargetGroupOptions } from "@rollstate/core/internal";
 import { CONFIG_MAP_NAME, SECRET_NAME } from "@rollstate/notify";
 import { LEASE } from "../loop/election.ts";
 import { EVENT } from "../observe/events.ts";
@@ -28,8 +28,21 @@ function routerRules(names: readonly string[] | undefined): PolicyRule[] {
   return chosen.map(({ kind, verbs }) => rule([kind], [...READ, ...verbs]));
 }
 
+function targetGroupRules({ bindingApiVersion = BINDING_API_VERSION }: TargetGroupOptions): PolicyRule[] {
+  return [
+    rule([{ apiVersion: bindingApiVersion, kind: "TargetGroupBinding" }], ["list"]),
+    { apiGroups: [""], resources: ["endpoints"], verbs: ["get"] },
+  ];
+}
+
+interface Features {
+  readonly routers?: readonly string[];
+  readonly trackSecrets?: boolean;
+  readonly verifyTargetGroups?: TargetGroupOptions | undefined;
+}
+
 /** What the controller does in the namespaces that it manages, and no more. */
-export function workloadRules(options: { routers?: readonly string[]; trackSecrets?: boolean }): PolicyRule[] {
+export function workloadRules(options: Features): PolicyRule[] {
   return [
     rule([KINDS.rollout], [...READ, "patch"]),
     rule([KINDS.rollout], ["patch"], "/status"),
@@ -47,6 +60,7 @@ export function workloadRules(options: { routers?: readonly string[]; trackSecre
     rule([KINDS.job], [...READ, "create", "delete"]),
     rule([EVENT], ["create", "patch"]),
     ...routerRules(options.routers),
+    ...(options.verifyTargetGroups ? targetGroupRules(options.verifyTargetGroups) : []),
   ];
 }
 

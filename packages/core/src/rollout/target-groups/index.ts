@@ -5,7 +5,7 @@ import type { ObservedRouter, Traffic } from "../observe/traffic.ts";
 import type { View } from "../observe/view.ts";
 import { type Plugins, VERIFIER } from "../plugins.ts";
 import type { Check } from "./check.ts";
-import type { TargetGroupOptions } from "./questions.ts";
+import { BINDING_API_VERSION, type TargetGroupOptions } from "./questions.ts";
 import { checkTargets } from "./targets.ts";
 import { checkWeights } from "./weights.ts";
 
@@ -19,7 +19,7 @@ function withVerified(traffic: Traffic, observed: ObservedRouter, verified: bool
 }
 
 function withTargetGroups(view: View, options: TargetGroupOptions): View {
-  const { tagKey = "ingress.k8s.aws/resource", bindingApiVersion = "elbv2.k8s.aws/v1beta1" } = options;
+  const { tagKey = "ingress.k8s.aws/resource", bindingApiVersion = BINDING_API_VERSION } = options;
   const { newest, stable, revisions, settings } = view;
   let { traffic } = view;
   let albs: View["albs"];

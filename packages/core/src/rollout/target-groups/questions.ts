@@ -7,6 +7,8 @@ export interface TargetGroupOptions {
   readonly bindingApiVersion?: string | undefined;
 }
 
+export const BINDING_API_VERSION = "elbv2.k8s.aws/v1beta1";
+
 export const WEIGHTS_CONDITION = "TargetGroupWeightsVerified";
 export const TARGETS_CONDITION = "TargetGroupTargetsVerified";
 export const CHECK_CONDITIONS: readonly string[] = [WEIGHTS_CONDITION, TARGETS_CONDITION];

@@ -85,5 +85,6 @@ export class EventLine {
   /** A warning is the last to be given up. */
   dropOldest(): void {
     dropOldest(this.inOrder.size > 0 ? this.inOrder : this.ahead, 0);
+    if (this.size === 0) this.isBackedUp = false;
   }
 }

@@ -59,9 +59,16 @@ export class EventRecorder {
     if (!this.hasTurn(line) || line.size >= this.share.burst) line.isBackedUp = true;
     const { size } = line;
     line.add(object, event);
-    if (line.isBackedUp && this.waiting >= BACKLOG_MAX && line.size > Math.max(size, 1)) line.dropOldest();
     this.waiting += line.size - size;
+    if (this.waiting > BACKLOG_MAX) this.giveUpOne();
     this.resume();
+  }
+
+  /** The namespace with the most that wait pays for a full backlog, whoever has just added to it. */
+  private giveUpOne(): void {
+    const longest = [...this.lines.values()].reduce((a, b) => (b.size > a.size ? b : a));
+    longest.dropOldest();
+    this.waiting--;
   }
 
   /** Sends what is left without waiting, until the signal aborts. */

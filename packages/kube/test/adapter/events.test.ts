@@ -144,14 +144,15 @@ test("of any number of messages that wait, only the newest are kept, and all are
   expect(requests.map(({ body }) => [body.count, body.message])).toEqual([[10_000, newest]]);
 });
 
-test("a full backlog gives up the oldest Events of the namespace that adds to it", async () => {
+test("a full backlog gives up the oldest Events of the namespace that has the most", async () => {
   const { recorder, record, exhaust, sentIn } = recorderOf();
   await exhaust();
   record("calm/a", "Scaled");
   for (let index = 1; index <= 10_100; index++) record(`flood/${index}`, "Noise");
+  for (let index = 1; index < 100; index++) record(`calm/${index}`, "Scaled");
   await recorder.flush();
-  expect([sentIn("calm").length, sentIn("flood").length]).toEqual([1, 9999]);
-  expect(sentIn("flood")[0].body.involvedObject.name).toBe("102");
+  expect([sentIn("calm").length, sentIn("flood").length]).toEqual([100, 9900]);
+  expect(sentIn("flood")[0].body.involvedObject.name).toBe("201");
 });
 
 function passOf(...writes: string[][]) {

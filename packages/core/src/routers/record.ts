@@ -96,7 +96,10 @@ export function wiredAs(rollout: Rollout, { strategy, stablePingPong }: Wiring):
 export function trafficNeeds(snapshot: ClusterSnapshot, rollout: Rollout, available: readonly Router[]): Need[] {
   return [
     ...servicesNamedBy(rollout).map(({ name }) => refTo(KINDS.service, namespaceOf(rollout), name)),
-    ...routersOf(snapshot, rollout, available).flatMap(({ router, context }) => router.needs(context)),
+    ...routersOf(snapshot, rollout, available).flatMap(({ router, context }) => [
+      ...router.needs(context),
+      ...(router.consults?.(context) ?? []),
+    ]),
   ];
 }
 

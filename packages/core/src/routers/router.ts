@@ -120,6 +120,8 @@ export interface InternalRouter<Config = unknown> extends Router<Config> {
   readonly subsetsBeforePods?: boolean;
   /** It takes the ping-pong Services even if the Rollout also names a stable and a canary Service. */
   readonly prefersPingPong?: boolean;
+  /** Objects that it only looks at. Unlike its `needs`, they are not the Rollout's to govern or hand over. */
+  consults?(context: RouterContext<Config>): readonly Need[];
   /** The reason of the Kubernetes Event that records one of its edits, if any does. */
   eventReason?(edit: Edit): string | undefined;
 }

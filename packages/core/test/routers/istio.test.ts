@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { builtInRouters, trafficNeeds } from "../../src/routers/index.ts";
 import { HASH, header, MANAGED_BY, Rig, rolloutWith, service, weights } from "./rig.ts";
 import {
   byHost,
@@ -152,17 +153,39 @@ test("after every single write, each subset that is routed to exists", () => {
   expect(subsets()).toEqual(["live", "next", "archive"]);
 });
 
+const http = { name: "http", port: 8080 };
+const toHttp = { name: "http", port: 80, targetPort: "http" };
+const asSubset = to("cart", 10, { subset: "arm" });
+
 test.each([
-  ["its own Service, as in Argo", [80], false, to("arm", 10)],
-  ["its subset, if the pods have several ports", [80, 9090], false, to("cart", 10, { subset: "arm" })],
-  ["its subset, if the rule has a policy", [80], true, to("cart", 10, { subset: "arm" })],
-])("with a DestinationRule, an arm is reached through %s", (_, ports, hasPolicy, destination) => {
+  ["its own Service, as in Argo", [http], [toHttp], false, to("arm", 10)],
+  [
+    "its own Service, if the host targets it by number",
+    [http],
+    [{ ...toHttp, targetPort: 8080 }],
+    false,
+    to("arm", 10),
+  ],
+  ["its subset, if it has several ports", [http, { name: "admin", port: 9090 }], [toHttp], false, asSubset],
+  ["its subset, if the host has several", [http], [toHttp, { name: "admin", port: 9090 }], false, asSubset],
+  ["its subset, if the host leads to an undeclared port", [http], [{ ...toHttp, targetPort: 3000 }], false, asSubset],
+  ["its subset, if the host has another protocol", [http], [{ ...toHttp, appProtocol: "grpc" }], false, asSubset],
+  ["its subset, if the host's port has another name", [http], [{ ...toHttp, name: "grpc" }], false, asSubset],
+  ["its subset, if the host's ports are unknown", [http], [], false, asSubset],
+  ["its subset, if the rule has a policy", [http], [toHttp], true, asSubset],
+])("with a DestinationRule, an arm is reached through %s", (_, armPorts, hostPorts, hasPolicy, destination) => {
   const rig = SETUPS["istio by subset"]();
-  const containers = [{ name: "app", ports: ports.map((containerPort) => ({ containerPort })) }];
-  rig.change("Rollout", "cart", ({ spec }) => Object.assign(spec, { template: { spec: { containers } } }));
+  rig.put(service("arm", undefined, { ports: armPorts }));
+  rig.put(service("cart", undefined, { ports: hostPorts }));
+  rig.change("Rollout", "cart", ({ spec }) => {
+    spec.strategy.canary.steps = [{ experiment: { templates: [{ name: "a", specRef: "canary", weight: 10 }] } }];
+  });
   rig.change("DestinationRule", "cart", ({ spec }) => {
     if (!hasPolicy) delete spec.trafficPolicy;
   });
+  const { snapshot, rollout } = rig.configured.context;
+  const asked = trafficNeeds(snapshot, rollout, builtInRouters).filter(({ kind }) => kind === "Service");
+  expect(asked.map(({ name }) => name)).toEqual(hasPolicy ? [] : ["cart"]);
   rig.weigh(0, [arm]);
   expect(routesIn(rig)[0].route[2]).toEqual(destination);
   expect(rig.get("DestinationRule").spec.subsets.at(-1)).toEqual({ name: "arm", labels: { [HASH]: "h1" } });

@@ -19,7 +19,7 @@ import {
 import { hashOfSubset, pinSubsets, readSubsets, ruleProblems, setArmSubsets } from "./destination-rule.ts";
 import { routeStepProblems } from "./limits.ts";
 import { managedRoutesIn, setManagedRoutes } from "./managed-routes.ts";
-import { isSubsetArm, weightedRoutesOf } from "./virtual-service.ts";
+import { isSubsetArm, replaceableHost, weightedRoutesOf } from "./virtual-service.ts";
 
 function validate(settings: RouterSettings<Config>): Problem[] {
   const subsets = settings.config.destinationRule;
@@ -79,6 +79,7 @@ export const istio: InternalRouter<Config> = {
   supports: { arms: true, headerRoutes: MATCH_KINDS, mirrorRoutes: true, pingPong: true },
   validate,
   needs: (context) => [...virtualServiceNeeds(context), ruleRefOf(context) ?? []].flat(),
+  consults: replaceableHost,
   read,
 
   setWeights(context, weights) {

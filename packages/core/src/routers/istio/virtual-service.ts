@@ -1,8 +1,8 @@
-import { namespaceOf } from "../../resources/kinds.ts";
+import { KINDS, namespaceOf, type ObjectRef, refTo } from "../../resources/kinds.ts";
 import type { KubeObject } from "../../resources/kubernetes.ts";
 import type { Problem } from "../../resources/problem.ts";
 import type { ArmWeight } from "../router.ts";
-import { armPort, containerPortsOf } from "../shared/arm-port.ts";
+import { armPort, servesAlike } from "../shared/arm-port.ts";
 import { armsOn, ourClaim, routesOn } from "../shared/claim.ts";
 import { at, itemsAt, type Json, listAt, type Path, recordAt, textAt } from "../shared/fields.ts";
 import { describe } from "../shared/problems.ts";
@@ -24,14 +24,20 @@ export function isSubsetArm(context: Context, arm: ArmWeight): boolean {
   return context.config.destinationRule !== undefined && arm.hash !== undefined && !armsRelabel(context);
 }
 
-/** An arm's own Service is outside the rule's traffic policy, and of several ports nothing tells which is the host's. */
-function needsHost(context: Context): boolean {
-  return at(ruleOf(context), "spec", "trafficPolicy") !== undefined || containerPortsOf(context).length !== 1;
+/** The Service that the rule divides into subsets, if an arm's own Service could ever stand in for it. */
+export function replaceableHost(context: Context): ObjectRef[] {
+  const rule = ruleOf(context);
+  const hasArms = context.rollout.spec.strategy.canary?.steps?.some((step) => step.experiment);
+  // Another Service is outside the rule's traffic policy.
+  if (!rule || !hasArms || at(rule, "spec", "trafficPolicy") !== undefined) return [];
+  const [name, namespace] = qualified(textAt(rule, "spec", "host"), rule).split(".");
+  return name && namespace === context.namespace ? [refTo(KINDS.service, namespace, name)] : [];
 }
 
 function armLike(context: Context, stable: Json, arm: ArmWeight): Json {
   const destination = recordAt(stable, "destination");
-  if (isSubsetArm(context, arm) && needsHost(context)) return { destination: { ...destination, subset: arm.service } };
+  const standsIn = replaceableHost(context).some(({ name }) => servesAlike(context, arm.service, name));
+  if (isSubsetArm(context, arm) && !standsIn) return { destination: { ...destination, subset: arm.service } };
   // Stable's domain is kept, as a short name would be looked up in the VirtualService's namespace.
   const host = textAt(destination, "host").replace(/^[^.]*/, () => arm.service);
   const port = at(destination, "port", "number");

@@ -8,10 +8,12 @@ function portsOf(context: RouterContext, service: string): readonly Json[] {
   return itemsAt(find(context.snapshot, servedRef(context, KINDS.service, service)), "spec", "ports");
 }
 
-export function containerPortsOf({ rollout }: RouterContext): Json[] {
-  return itemsAt(rollout, "spec", "template", "spec", "containers")
-    .flatMap((container) => itemsAt(container, "ports"))
-    .map(({ name, containerPort }) => ({ name, port: containerPort }));
+/** Whether each Service has one port, and both lead to the same place under the name that tells a mesh its protocol. */
+export function servesAlike(context: RouterContext, armService: string, service: string): boolean {
+  const [[arm, ...more], [usual, ...others]] = [portsOf(context, armService), portsOf(context, service)];
+  if (!arm || !usual || more.length + others.length > 0) return false;
+  const leadsThere = [arm.port, arm.name].includes(usual.targetPort ?? usual.port);
+  return leadsThere && arm.name === usual.name && arm.appProtocol === usual.appProtocol;
 }
 
 /**
@@ -19,7 +21,9 @@ export function containerPortsOf({ rollout }: RouterContext): Json[] {
  * Experiment's Service exposes the container ports as they are.
  */
 export function armPort(context: RouterContext, armService: string, stablePort: unknown): unknown {
-  const containerPorts = containerPortsOf(context);
+  const containerPorts = itemsAt(context.rollout, "spec", "template", "spec", "containers")
+    .flatMap((container) => itemsAt(container, "ports"))
+    .map(({ name, containerPort }): Json => ({ name, port: containerPort }));
   const exposed = portsOf(context, armService);
   const offered = exposed.length > 0 ? exposed : containerPorts;
   const stable = portsOf(context, context.stableService).find(({ port }) => port === stablePort);

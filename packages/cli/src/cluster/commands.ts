@@ -22,10 +22,11 @@ function controlling(command: Command): Command {
     .option("--lease-name <name>", "default: Argo Rollouts' Lease, with any instance id appended")
     .option(
       "--allow-host <host>",
-      "send metric queries and webhooks only to host, host:port or *.suffix (repeatable)",
+      "send metric queries, webhooks and notifications only to host, host:port or *.suffix (repeatable)",
       repeated,
     )
     .addOption(ownNamespaceOption())
+    .option("--self-service-notification-enabled [boolean]", "let each namespace configure notifications", trueOrFalse)
     .option("--concurrency <count>", "passes at a time (default: 16)", wholeNumber(1, 1000))
     .option("--metrics-port <port>", "serves /metrics; 0 for off", port, 8090)
     .option("--health-port <port>", "serves /healthz and /readyz; 0 for off", port, 8080)

@@ -100,6 +100,7 @@ export async function controller(flags: ControllerFlags): Promise<void> {
     allowedHosts: flags.allowHost,
     ownNamespaceOnly: flags.ownNamespaceOnly,
     verifyTargetGroups: targetGroupOptionsOf(flags),
+    notifications: { selfService: flags.selfServiceNotificationEnabled },
     concurrency: concurrencyOf(flags),
     metricsEndpoint: endpoint(flags.metricsport ?? flags.metricsPort),
     healthEndpoint: endpoint(flags.healthzPort ?? flags.healthPort),

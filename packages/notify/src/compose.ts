@@ -1,4 +1,4 @@
-import { messageOf } from "@rollstate/core/internal";
+import { MASK, messageOf } from "@rollstate/core/internal";
 import { type Secrets, type ServiceEntry, secretKeysOf, serviceOf } from "./configuration.ts";
 import type { Message } from "./outbox.ts";
 import type { Content, Service } from "./services/index.ts";
@@ -26,6 +26,16 @@ export function needsSecret(route: Route): boolean {
   return printsSecrets(route) || secretKeysOf(entryOf(route)).length > 0;
 }
 
+/** An error can quote a secret in any form that a template gave it. So the one that is told comes from masks. */
+function withoutTelling(secrets: Secrets, render: (secrets: Secrets) => Content): Content {
+  try {
+    return render(secrets);
+  } catch {
+    render(Object.fromEntries(Object.keys(secrets).map((key) => [key, MASK])));
+    throw new Error("a template fails on a value of the Secret, so the reason is withheld");
+  }
+}
+
 /** Renders a message with the Secret of its own configuration. Throws if it cannot be sent, and quotes no secret. */
 export function compose(
   { route, variables }: Pick<Message, "route" | "variables">,
@@ -44,7 +54,9 @@ export function compose(
   if (problem) throw new Error(problem);
   const templates = condition.send.flatMap((name) => configuration.templates.get(name) ?? []);
   const printable = printsSecrets(route) ? secrets : {};
-  const scope = createScope({ ...variables(), secrets: printable, recipient, serviceType: route.service }, nowMs);
+  const content = withoutTelling(printable, (secrets) =>
+    service.compose(templates, createScope({ ...variables(), secrets, recipient, serviceType: route.service }, nowMs)),
+  );
   const named = secretKeysOf(entry).flatMap((key) => (Object.hasOwn(secrets, key) && secrets[key]) || []);
-  return { service, content: service.compose(templates, scope), secrets: [...named, ...Object.values(printable)] };
+  return { service, content, secrets: [...named, ...Object.values(printable)] };
 }

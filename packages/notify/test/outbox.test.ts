@@ -193,3 +193,12 @@ describe("on an Event", () => {
     },
   );
 });
+
+test.each([
+  ["{{toString .secrets.token | b64enc | fail}}", /line 1.*KioqKio=/],
+  ["{{toString .secrets.token | trim | fail}}", /line 1.*\*{5}/],
+  ['{{if eq (len .secrets.token) 8}}{{fail "hunter2"}}{{end}}', /the reason is withheld/],
+])("the error of %s gives no secret away", (template, error) => {
+  const desk = deskOf({ "on-x": PAUSED }, { data: saying(template) }).look({ phase: "Paused" });
+  expect(() => compose(desk.waiting()[0], { token: "hunter2\n" }, NOW_MS)).toThrow(error);
+});

@@ -2,7 +2,7 @@
 
 export { type Composed, compose, needsSecret } from "./compose.ts";
 export * from "./configuration.ts";
-export type { Sight } from "./due.ts";
+export { isOnState, type Sight } from "./due.ts";
 export * from "./names.ts";
 export * from "./outbox.ts";
 export * from "./rehearsal.ts";

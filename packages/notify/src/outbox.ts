@@ -104,6 +104,11 @@ export class Outbox {
     this.bound();
   }
 
+  /** Whether nothing is due, and no condition on state has to be followed. */
+  get isEmpty(): boolean {
+    return this.letters.length === 0 && !this.ahead && !this.watchesState;
+  }
+
   /** The oldest first. */
   messages(): Message[] {
     return this.letters.flatMap((letter) => {

@@ -131,7 +131,8 @@ export class Loop {
     this.phase = "stopping";
     const grace = setTimeout(() => this.halt.abort(), GRACE_MS);
     await this.queue.stop();
-    await notifier?.close();
+    // A channel that hangs uses up the grace, so Events must not wait for it.
+    await Promise.all([notifier?.close(), this.events.flush()]);
     const clean = !this.unanswered;
     this.subjects.close();
     await this.events.flush();
@@ -201,9 +202,12 @@ export class Loop {
       onCall: (action) => this.call(subject, action),
       onWakeAt: ({ at }) => wakeAt(Date.parse(at)),
     };
-    const around = this.notifier?.look(subject, seen.snapshot)?.around;
+    const mailbox = this.notifier?.look(subject, seen.snapshot, actions);
     const allowed = dryRun ? actions.filter(isTimer) : actions;
-    const outcomes = await executeAround(client, allowed, execution, around).finally(() => events.end());
+    const outcomes = await executeAround(client, allowed, execution, mailbox?.around).finally(() => {
+      events.end();
+      mailbox?.endPass();
+    });
     if (outcomes.length > 0) await this.rest(subject);
     subject.refusals = refusalsAfter(subject.refusals, actions, outcomes);
     subject.recentWrites = recentWritesAfter(subject.recentWrites ?? [], actions, outcomes, Date.now());

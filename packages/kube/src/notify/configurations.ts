@@ -9,7 +9,8 @@ import { messageOf } from "../support/errors.ts";
 import { pause } from "../support/pause.ts";
 
 /** Passes wait this long for the first list, as an Event that comes before it has no subscribers. */
-const FIRST_LIST_MS = 5000;
+const FIRST_LIST_MS = 15_000;
+const UNTIL_READ = `no notifications are sent for the ConfigMap ${CONFIG_MAP_NAME} until it can be read`;
 
 export interface ConfigurationsOptions {
   readonly client: Client;
@@ -30,11 +31,13 @@ export class Configurations {
   private readonly unread: Set<string>;
 
   constructor(private readonly options: ConfigurationsOptions) {
-    const { home, selfService, signal } = options;
+    const { log, home, selfService, signal } = options;
     // Its own is watched apart, so that it works where the others may not be read.
     this.unread = new Set([home, ...selfService]);
     const listed = Promise.all([...this.unread].map((scope) => this.follow(scope)));
-    this.ready = Promise.race([listed, pause(FIRST_LIST_MS, signal)]);
+    this.ready = Promise.race([listed.then(() => true), pause(FIRST_LIST_MS, signal)]).then((isInTime) => {
+      if (!isInTime && !signal.aborted) log.warn({}, `passes begin, but ${UNTIL_READ}: the list has not arrived`);
+    });
   }
 
   /** Those that apply in a namespace: the controller's, then its own. */
@@ -64,11 +67,14 @@ export class Configurations {
           settle();
         },
         changed: ({ object, deleted }) => isOurs(object) && this.set(namespaceOf(object), deleted ? undefined : object),
-        failed(error) {
-          const message = `cannot read the ConfigMap ${CONFIG_MAP_NAME} for notifications: ${messageOf(error)}`;
+        failed: (error) => {
+          const isForbidden = error instanceof ApiError && error.status === 403;
+          const effect = this.unread.has(scope) ? UNTIL_READ : `a change to ${CONFIG_MAP_NAME} may be seen late`;
+          const remedy = isForbidden ? ", which takes the rights to list and watch it" : "";
+          const message = `${effect}${remedy}: ${messageOf(error)}`;
           if (message !== complaint) log.warn({ namespace: scope || undefined }, message);
           complaint = message;
-          if (error instanceof ApiError && error.status === 403) settle();
+          if (isForbidden) settle();
         },
       };
       void watch(client, { ...KINDS.configMap, namespace: scope, name: CONFIG_MAP_NAME }, handlers, { signal });

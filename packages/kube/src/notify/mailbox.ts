@@ -1,5 +1,5 @@
 import type { ActionEvent } from "@rollstate/core";
-import { keyOf, refOf } from "@rollstate/core/internal";
+import { keyOf, messageOf, refOf } from "@rollstate/core/internal";
 import { LETTER_AGE_MAX_MS, type LookOptions, type Message, Outbox, type Sight } from "@rollstate/notify";
 import type { Around } from "../api/execute.ts";
 import { pause } from "../support/pause.ts";
@@ -23,6 +23,8 @@ export interface MailboxOptions extends Omit<LedgerOptions, "onFailure"> {
   wake(): void;
   record(event: ActionEvent): void;
   onAttempt(message: Message, attempt: Attempt): void;
+  /** It has nothing left to send, to store or to remember, and may be dropped. */
+  onEmpty(): void;
 }
 
 /** Carries out one object's Outbox: stores it around each write, and sends to each recipient in order. */
@@ -32,6 +34,7 @@ export class Mailbox {
   /** By destination. */
   private readonly lanes = new Map<string, Promise<void>>();
   private isSaveDue = false;
+  private isInPass = false;
   private clock: NodeJS.Timeout | undefined;
 
   constructor(private readonly options: MailboxOptions) {
@@ -43,9 +46,11 @@ export class Mailbox {
     });
   }
 
+  /** At the start of a pass. */
   look(sight: Sight, options: LookOptions): void {
+    this.isInPass = true;
     this.ledger.restart();
-    this.outbox.look(sight, options);
+    this.guarded(() => this.outbox.look(sight, options));
     clearTimeout(this.clock);
     if (sight.routes.some(({ condition }) => condition.readsClock))
       this.clock = setTimeout(this.options.wake, CLOCK_MS).unref();
@@ -56,17 +61,21 @@ export class Mailbox {
   readonly around: Around = (action, send) => {
     const { outbox, ledger } = this;
     return ledger.inTurn(async () => {
-      outbox.announce(action, this.options.current());
+      this.guarded(() => outbox.announce(action, this.options.current()));
       await ledger.save();
       // The Lease may have run out meanwhile.
       const result = this.options.mayWrite() ? await send(ledger.rebased(action)) : undefined;
-      // One that is stale may be our own, sent again after its answer was lost.
-      const kind = result?.outcome.kind ?? "refused";
-      if (kind === "applied" || kind === "refused") outbox.written(kind === "applied");
+      // One that is stale or refused may have been made all the same, by an earlier try whose answer was lost.
+      if (!result || result.outcome.kind === "applied") outbox.written(result !== undefined);
       this.carryOn();
       return result;
     });
   };
+
+  endPass(): void {
+    this.isInPass = false;
+    this.saveSoon();
+  }
 
   /** Resolves when nothing is being sent, and all is stored that can be. */
   async flush(): Promise<void> {
@@ -74,8 +83,23 @@ export class Mailbox {
     await this.save();
   }
 
-  private save(): Promise<void> {
-    return this.ledger.inTurn(() => this.ledger.save());
+  /** A bug in here must not stop an update, and least of all an abort. */
+  private guarded(work: () => void): void {
+    const { log, current } = this.options;
+    try {
+      work();
+    } catch (error) {
+      log.error({ subject: keyOf(refOf(current())) }, `cannot work out its notifications: ${messageOf(error)}`);
+    }
+  }
+
+  private async save(): Promise<void> {
+    const { outbox, ledger, options } = this;
+    await ledger.inTurn(async () => {
+      await ledger.save();
+      const isIdle = !this.isInPass && this.lanes.size === 0;
+      if (isIdle && outbox.isEmpty && !outbox.unsaved(options.current())) options.onEmpty();
+    });
   }
 
   /** After this turn of the event loop, as the pass's next write may store the same on its way. */
@@ -119,6 +143,7 @@ export class Mailbox {
       if (closing.aborted) break;
     }
     this.lanes.delete(destination);
+    this.saveSoon();
   }
 
   /** Gives the time until the next attempt, if there is to be one. */

@@ -1,9 +1,11 @@
 import { setMaxListeners } from "node:events";
-import type { ActionEvent, ClusterSnapshot, KubeObject } from "@rollstate/core";
+import { type Action, type ActionEvent, type ClusterSnapshot, isWrite, type KubeObject } from "@rollstate/core";
 import { ANNOTATIONS, isKind, KINDS, namespaceOf, refOf } from "@rollstate/core/internal";
 import {
+  CONFIG_MAP_NAME,
   type Configuration,
   isNotifiable,
+  isOnState,
   type KeyProblem,
   type Route,
   type Routing,
@@ -24,6 +26,8 @@ import { Mailbox } from "./mailbox.ts";
 const LAST_SEND_MS = 2500;
 const BACKGROUND_SAVES_AT_ONCE = 8;
 const TOLD_MAX = 1000;
+/** How long a deleted object's messages wait for their turn. Behind a channel that hangs, they would pile up. */
+const ORPHANS_MS = 10 * 60_000;
 
 /** What outlasts a spell of leadership. */
 export interface NotificationSettings {
@@ -53,12 +57,14 @@ interface KnownRouting extends Routing {
   readonly metadata: string;
 }
 
-/** Notifications, for one spell of leadership. A subject that nobody subscribes to gets no Mailbox. */
+/** Notifications, for one spell of leadership. A subject has a Mailbox only while there is something to send or follow. */
 export class Notifier {
   private readonly configurations: Configurations;
   /** By uid. */
   private readonly mailboxes = new Map<string | undefined, Mailbox>();
   private readonly routings = new WeakMap<Subject, KnownRouting>();
+  /** When each Mailbox's subject was deleted, or went to another shard. */
+  private readonly leftAtMs = new WeakMap<Mailbox, number>();
   private readonly seen = new WeakSet<Subject>();
   /** What is wrong for every object alike is logged once. */
   private readonly told = new Set<string>();
@@ -86,22 +92,24 @@ export class Notifier {
 
   /** The subscriptions of an object that cannot work. */
   problemsOf(object: KubeObject): readonly KeyProblem[] {
-    return routingOf(object, this.configurations.in(namespaceOf(object))).problems;
+    return this.routingOf(object, this.configurations.in(namespaceOf(object))).problems;
   }
 
-  /** At the start of a pass. Its writes must go through the Mailbox, if there is one. */
-  look(subject: Subject, snapshot: ClusterSnapshot): Mailbox | undefined {
+  /** At the start of a pass. If it gives a Mailbox, the pass's writes must go through that, and `endPass` follow. */
+  look(subject: Subject, snapshot: ClusterSnapshot, actions: readonly Action[]): Mailbox | undefined {
     const { object } = subject;
     if (this.options.dryRun || !isNotifiable(object)) return undefined;
+    const known = this.mailboxes.get(object.metadata.uid);
+    const hasOutbox = known !== undefined || object.metadata.annotations?.[ANNOTATIONS.outbox] !== undefined;
+    const hasEvents = actions.some((action) => isWrite(action) && action.events?.length);
+    if (!hasOutbox && !hasEvents && !isKind(object, KINDS.rollout)) return undefined;
     const namespace = namespaceOf(object);
     const configurations = this.configurations.in(namespace);
     const isRead = this.configurations.isRead(namespace);
     const isStart = !this.seen.has(subject);
     if (isRead || configurations.length > 0) this.seen.add(subject);
     const routes = this.routesOf(subject, configurations);
-    const known = this.mailboxes.get(object.metadata.uid);
-    if (!known && routes.length === 0 && object.metadata.annotations?.[ANNOTATIONS.outbox] === undefined)
-      return undefined;
+    if (!hasOutbox && !routes.some((route) => hasEvents || isOnState(object, route))) return undefined;
     const mailbox = known ?? this.open(subject);
     const onError = ({ configuration, trigger }: Route, message: string): void =>
       this.tell(configuration.namespace, `trigger.${trigger}`, message, subject.key);
@@ -115,6 +123,8 @@ export class Notifier {
   }
 
   forget({ object }: Subject): void {
+    const mailbox = this.mailboxes.get(object.metadata.uid);
+    if (mailbox) this.leftAtMs.set(mailbox, performance.now());
     this.mailboxes.delete(object.metadata.uid);
   }
 
@@ -123,6 +133,13 @@ export class Notifier {
     this.lastSendMs = performance.now() + LAST_SEND_MS;
     this.closing.abort();
     await Promise.all([...this.mailboxes.values()].map((mailbox) => mailbox.flush()));
+  }
+
+  private routingOf(object: KubeObject, configurations: readonly Configuration[]): Routing {
+    const routing = routingOf(object, configurations);
+    if (configurations.length > 0 || this.configurations.isRead(namespaceOf(object))) return routing;
+    const message = `the controller cannot read the ConfigMap ${CONFIG_MAP_NAME}, and its log says why`;
+    return { routes: [], problems: subscribingAnnotations(object).map(([key]) => ({ key, message })) };
   }
 
   private routesOf(subject: Subject, configurations: readonly Configuration[]): readonly Route[] {
@@ -134,8 +151,9 @@ export class Notifier {
     const isSame = (each: Configuration, index: number): boolean => each === known?.configurations[index];
     if (known?.metadata === metadata && known.configurations.length === configurations.length)
       if (configurations.every(isSame)) return known.routes;
-    const routing = routingOf(object, configurations);
-    this.routings.set(subject, { ...routing, configurations, metadata });
+    const routing = this.routingOf(object, configurations);
+    // Runs are many, and each needs its routes only a few times.
+    if (isKind(object, KINDS.rollout)) this.routings.set(subject, { ...routing, configurations, metadata });
     for (const problem of routing.problems) {
       const isKnown = known?.problems.some(({ key, message }) => key === problem.key && message === problem.message);
       if (!isKnown) this.reportSubscription(subject, problem, annotations);
@@ -177,7 +195,8 @@ export class Notifier {
     for (const subject of subjects.all()) {
       const { object } = subject;
       if (namespace !== home && namespace !== namespaceOf(object)) continue;
-      if (this.routings.has(subject) || (isGlobal && isKind(object, KINDS.rollout))) wake(subject);
+      const isSubscribed = this.routings.has(subject) || this.mailboxes.has(object.metadata.uid);
+      if (isSubscribed || (isGlobal && isKind(object, KINDS.rollout))) wake(subject);
     }
   }
 
@@ -186,7 +205,9 @@ export class Notifier {
     const { uid } = subject.object.metadata;
     const isOurs = (): boolean => this.mailboxes.get(uid) === mailbox;
     // Nobody else will send what is left of a deleted object's. One that went to another shard takes its messages along.
-    const isDeleted = (): boolean => subjects.cache.get(refOf(subject.object))?.metadata.uid !== uid;
+    const isJustDeleted = (): boolean =>
+      subjects.cache.get(refOf(subject.object))?.metadata.uid !== uid &&
+      performance.now() < (this.leftAtMs.get(mailbox) ?? 0) + ORPHANS_MS;
     const isLeading = (): boolean => {
       term?.check();
       return !halt.aborted;
@@ -200,11 +221,12 @@ export class Notifier {
       current: () => subject.object,
       answered: (object) => subjects.cache.answered(object),
       mayWrite: () => isLeading() && isOurs(),
-      maySend: () => isLeading() && performance.now() < this.lastSendMs && (isOurs() || isDeleted()),
+      maySend: () => isLeading() && performance.now() < this.lastSendMs && (isOurs() || isJustDeleted()),
       mayRetry: isOurs,
       inBackground: (save) => void this.background(save),
       wake: () => isOurs() && wake(subject),
       record: (event) => isOurs() && record(subject, event),
+      onEmpty: () => isOurs() && this.mailboxes.delete(uid),
       onAttempt: ({ letter, route }, { kind, seconds }) => {
         const { type = "Normal", reason = route.trigger } = letter.event ?? {};
         if (isOurs()) metrics?.notified(subject.object, { type, reason }, seconds, kind === "sent");

@@ -1,9 +1,12 @@
 // Notifications through the whole controller, over the simulator's API server and to a server on loopback.
+import { isWrite } from "@rollstate/core";
 import { KINDS, pathOf, refOf } from "@rollstate/core/internal";
-import { SECRET_NAME } from "@rollstate/notify";
+import { CONFIG_MAP_NAME, Outbox, SECRET_NAME } from "@rollstate/notify";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { rollout } from "../../../core/test/rollout/rig.ts";
 import { configMapOf, dataOf, SUBSCRIBE } from "../../../notify/test/configured.ts";
+import { Queue } from "../../src/loop/queue.ts";
+import { Notifier } from "../../src/notify/notifier.ts";
 import { Metrics } from "../../src/observe/metrics.ts";
 import { apiOf, eventually, run } from "../adapter/fake-api.ts";
 import { serverOf } from "../adapter/support.ts";
@@ -53,7 +56,14 @@ function clusterOf(...objects) {
 
 const saves = (api) => api.sent.filter(({ body }) => body?.metadata?.resourceVersion && body.metadata.annotations);
 const outboxOf = (api) => api.get("shop").metadata.annotations["rollstate/outbox"];
+const hasReplicaSet = (api) => api.all().some(({ kind }) => kind === "ReplicaSet");
 const eventsOf = (api, reason) => api.all().flatMap((event) => (event.reason === reason ? event.message : []));
+
+function spyOn({ prototype }, method) {
+  const spy = vi.spyOn(prototype, method);
+  onTestFinished(() => spy.mockRestore());
+  return spy;
+}
 
 test("a channel that hangs delays no rollout and no other channel, and a successor sends what it was owed", async () => {
   let isHanging = true;
@@ -114,8 +124,7 @@ test.for([true, false])("a namespace's own configuration has only its own Secret
 });
 
 test("a new ConfigMap takes effect on a Rollout at rest, and its messages are counted", async () => {
-  const notified = vi.spyOn(Metrics.prototype, "notified");
-  onTestFinished(() => notified.mockRestore());
+  const notified = spyOn(Metrics, "notified");
   const { url, requests } = await serverOf(() => [200, {}]);
   const api = clusterOf(subscriber([]));
   run(api, {}, { metricsEndpoint: { host: "127.0.0.1", port: 0 } });
@@ -134,21 +143,57 @@ test("an update goes on, and its messages go out, while the outbox may not be wr
   const api = apiOf(configMapFor(url, ["a"]), subscriber(["on-rollout-updated.a"]));
   api.intercept = ({ body }) => body?.metadata?.annotations?.["rollstate/outbox"] && { status: 403, body: {} };
   const { log } = run(api, {});
-  await eventually(() => [requests.length, api.all().some(({ kind }) => kind === "ReplicaSet")]).toEqual([1, true]);
+  await eventually(() => [requests.length, hasReplicaSet(api)]).toEqual([1, true]);
   expect(log.lines.filter(({ message }) => message?.startsWith("cannot record notifications"))).toHaveLength(1);
 });
 
-test("a write that is refused sends nothing, and storing its message does not hurry its next try", async () => {
+test("a write that is refused sends nothing", async () => {
   const { url, requests } = await serverOf(() => [200, {}]);
   const more = { "trigger.on-scaling-replica-set": "- send: [say]" };
   const api = apiOf(configMapFor(url, ["a"], more), subscriber(["on-scaling-replica-set.a"]));
-  const tries = [];
-  api.intercept = ({ method, path }) =>
-    method === "POST" && path.endsWith("/replicasets") && tries.push(performance.now()) && { status: 403, body: {} };
+  const isCreation = ({ method, path }) => method === "POST" && path.endsWith("/replicasets");
+  api.intercept = (request) => (isCreation(request) ? { status: 403, body: {} } : undefined);
+  const { shutDown } = run(api, {});
+  await eventually(() => api.sent.filter(isCreation).length).toBeGreaterThan(2);
+  await shutDown();
+  expect([saves(api).length > 0, requests]).toEqual([true, []]);
+});
+
+test("with no right to its ConfigMap, the controller runs updates and says what it lacks", async () => {
+  const api = apiOf(configMapFor("http://hook.invalid", ["a"]), subscriber(["on-rollout-updated.a"]));
+  api.intercept = ({ path }) => (path.includes(CONFIG_MAP_NAME) ? { status: 403, body: {} } : undefined);
+  const { log } = run(api, {});
+  await eventually(() => [hasReplicaSet(api), eventsOf(api, "InvalidSubscription")]).toEqual([
+    true,
+    [expect.stringContaining("the controller cannot read the ConfigMap")],
+  ]);
+  expect(log.lines.filter(({ message }) => message?.startsWith("no notifications are sent"))).toMatchObject([
+    { namespace: "argo-rollouts", message: expect.stringContaining("the rights to list and watch it") },
+  ]);
+  expect(saves(api)).toEqual([]);
+});
+
+test("a bug in working out messages stops no update", async () => {
+  for (const method of ["look", "announce"]) spyOn(Outbox, method).mockImplementation(() => expect.fail("a bug"));
+  const api = apiOf(configMapFor("http://hook.invalid", ["a"]), subscriber(["on-rollout-updated.a"]));
+  const { log } = run(api, {});
+  await eventually(() => hasReplicaSet(api)).toBe(true);
+  expect(log.lines).toContainEqual(expect.objectContaining({ message: "cannot work out its notifications: a bug" }));
+});
+
+test("recording that a message was sent causes no pass, and nothing is kept of it", async () => {
+  const [look, tell] = [spyOn(Notifier, "look"), spyOn(Queue, "tell")];
+  const hanging = [];
+  const { url } = await serverOf((_, response) => void hanging.push(response));
+  const subscriptions = "- {recipients: [a], triggers: [on-rollout-updated]}";
+  const api = clusterOf(configMapFor(url, ["a"], { subscriptions }), subscriber([]));
   run(api, {});
-  await eventually(() => tries.length).toBeGreaterThan(4);
-  // The fourth back-off is the least that this can take, however slow the machine.
-  expect([tries[4] - tries[3] > 350, requests]).toEqual([true, []]);
+  const isAtRest = () => hasReplicaSet(api) && !look.mock.lastCall[2].some(isWrite);
+  await eventually(() => [hanging.length, isAtRest()]).toEqual([1, true]);
+  tell.mockClear();
+  hanging[0].end();
+  await eventually(() => look.mock.contexts[0].mailboxes.size).toBe(0);
+  expect([outboxOf(api), tell.mock.calls]).toEqual([undefined, []]);
 });
 
 test("a dry run names what cannot work, and sends nothing", async () => {

@@ -104,7 +104,7 @@ async function play(moves, faults) {
     const mailbox = new Mailbox({
       ...{ client, courier, signal, closing: signal, current, log: memoryLog(), inBackground: (save) => save() },
       ...{ mayWrite: isAlive, maySend: isAlive, mayRetry: isAlive },
-      ...{ answered: nothing, wake: nothing, record: nothing, onAttempt: nothing },
+      ...{ answered: nothing, wake: nothing, record: nothing, onAttempt: nothing, onEmpty: nothing },
     });
     while (isAlive()) {
       const snapshot = snapshotOf([...cluster.objects.values()], new Date(cluster.nowMs));
@@ -114,6 +114,7 @@ async function play(moves, faults) {
         writing = action;
         return mailbox.around(action, write);
       });
+      mailbox.endPass();
       await nextTurn();
       if (actions.some(isWrite) || !isAlive()) continue;
       if (script.length === 0) break;
@@ -140,6 +141,11 @@ test("a kill at any point of an update loses nothing, and repeats only what was 
     repeats += run.repeats;
   }
   expect(repeats).toBeGreaterThan(0);
+});
+
+test("a write whose answer was lost, and whose second try is refused, still has its messages", async () => {
+  const { due, arrived } = await play([], { 3: "fail", 4: "fail" });
+  expect([due.events[0], arrived]).toEqual(["RolloutUpdated", due]);
 });
 
 test("so it is with many kills, people who act meanwhile, lost answers, refusals and failed sends", async () => {

@@ -12,7 +12,7 @@ export interface Conclusion {
   readonly cause?: string;
 }
 
-// Argo's words for a run, and for a measurement under way, that were stopped. Their phase is Successful, or for a Job's measurement Inconclusive.
+// Argo's words for a run, and for a measurement under way, that were stopped.
 export const RUN_TERMINATED = "Run Terminated";
 export const MEASUREMENT_TERMINATED = "Metric Terminated";
 

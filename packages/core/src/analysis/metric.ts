@@ -83,18 +83,17 @@ export function observeMetric(view: RunView, plan: MetricPlan): MetricView {
   return { plan, result, state: stateOf(view, plan, result) };
 }
 
-/** Ends a metric because its run ends. The protocol has only Successful for that; `runVerdict` tells the two apart. */
+/** Ends a metric because its run ends. The protocol calls that Successful, unless a Job is cut short. */
 export function stopMetric(metric: MetricView, nowMs: number): MetricView {
   const { plan, result, state } = metric;
   if (state.kind === "ended") return metric;
   const started = underWay(result);
-  // A Job that was cut short has shown nothing, and may never have started.
-  const phase = sourceFor(plan) === jobSource ? "Inconclusive" : "Successful";
+  const phase = started && sourceFor(plan) === jobSource ? "Inconclusive" : "Successful";
   const stopped = { phase, message: MEASUREMENT_TERMINATED, finishedAt: formatTime(nowMs) } as const;
   return {
     plan,
     result: started ? record(result, { ...started, ...stopped }, plan.measurementsKept) : result,
-    state: { kind: "ended", phase: "Successful", stopped: true },
+    state: { kind: "ended", phase, stopped: true },
   };
 }
 

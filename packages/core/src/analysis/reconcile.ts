@@ -21,8 +21,8 @@ import { fitted } from "./fit.ts";
 import { observeMetric, startMeasurement, stopMetric } from "./metric.ts";
 import { planRun } from "./plan.ts";
 import { expiredJobs, nextPatienceEndMs } from "./sources/job.ts";
-import { jobPodNeeds } from "./sources/job-image.ts";
 import { type Job, jobOutcome } from "./sources/job-object.ts";
+import { jobPodNeeds } from "./sources/job-pods.ts";
 import type { RunView } from "./sources/source.ts";
 import { eventsOf, runEvents, statusOf, worstOf } from "./status.ts";
 

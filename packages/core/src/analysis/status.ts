@@ -26,11 +26,11 @@ function summaryOf(metrics: readonly MetricView[]): Record<string, number> {
   return summary;
 }
 
-/** The phase and message of a run that a metric has spoiled, from the worst. Dry runs spoil nothing. */
+/** The phase and message of a run that a metric has spoiled, from the worst. Dry runs and stopped metrics spoil nothing. */
 export function worstOf(metrics: readonly MetricView[]): { phase: FinalPhase; message: string } | undefined {
   for (const phase of BAD_PHASES) {
     for (const { plan, result, state } of metrics) {
-      if (plan.dryRun || state.kind !== "ended" || state.phase !== phase) continue;
+      if (plan.dryRun || state.kind !== "ended" || state.stopped || state.phase !== phase) continue;
       const cause = state.cause ? ` due to ${state.cause}` : "";
       const last = result.measurements?.at(-1)?.message;
       return {
@@ -44,8 +44,10 @@ export function worstOf(metrics: readonly MetricView[]): { phase: FinalPhase; me
 
 export function statusOf({ snapshot, run, startedAtMs }: RunView, metrics: readonly MetricView[]): AnalysisRunStatus {
   const metricResults = metrics.map(resultOf).filter(({ measurements }) => measurements);
+  const isCutShort = ({ plan, state }: MetricView): boolean =>
+    !plan.dryRun && state.kind === "ended" && state.stopped === true && state.phase === "Inconclusive";
   const ending = metrics.every(({ state }) => state.kind === "ended") && {
-    phase: "Successful" as const,
+    phase: metrics.some(isCutShort) ? ("Inconclusive" as const) : ("Successful" as const),
     ...(run.spec.terminate && { message: RUN_TERMINATED }),
     ...worstOf(metrics),
     completedAt: formatTime(snapshot.nowMs),
@@ -64,7 +66,7 @@ export function statusOf({ snapshot, run, startedAtMs }: RunView, metrics: reado
 
 function completion(subject: string, name: string, phase: FinalPhase, stopped: boolean): ActionEvent {
   const type = phase === "Failed" || phase === "Error" ? "Warning" : "Normal";
-  const ending = stopped && phase === "Successful" ? "was terminated" : `Completed. Result: ${phase}`;
+  const ending = stopped ? "was terminated" : `Completed. Result: ${phase}`;
   return { type, reason: subject + phase, message: `${name} ${ending}` };
 }
 

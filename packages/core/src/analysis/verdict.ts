@@ -23,12 +23,12 @@ function ranToItsEnd(run: AnalysisRun): boolean {
   );
 }
 
-/** What a run proves. Argo's protocol calls a run that was stopped early Successful; here it is `cancelled`. */
+/** What a run proves. Argo's protocol calls a run that was stopped early Successful or Inconclusive; here it is `cancelled`. */
 export function runVerdict(run: AnalysisRun): RunVerdict {
   const phase = run.status?.phase;
   const message = String(run.status?.message ?? "");
   if (!isFinal(phase)) return { kind: "running", message };
-  if (phase === "Inconclusive") return { kind: "inconclusive", message };
+  if (phase === "Inconclusive") return { kind: message === RUN_TERMINATED ? "cancelled" : "inconclusive", message };
   if (phase !== "Successful") return { kind: "failed", message };
   const terminated = run.spec?.terminate || message === RUN_TERMINATED;
   return { kind: terminated && !ranToItsEnd(run) ? "cancelled" : "passed", message };

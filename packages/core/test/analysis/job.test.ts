@@ -1,5 +1,5 @@
 import { snapshotOf } from "@rollstate/core";
-import { analysisRunNeeds, KINDS, ownerReferenceTo, runVerdict, trimmed } from "@rollstate/core/internal";
+import { analysisRunNeeds, JOB_KEYS, KINDS, ownerReferenceTo, runVerdict, trimmed } from "@rollstate/core/internal";
 import { expect, test } from "vitest";
 import { Bench, metric, START_MS } from "./support.ts";
 
@@ -52,12 +52,24 @@ test.each([
 test("terminating deletes the running Job, and proves nothing although the count is then reached", () => {
   const run = started({ metrics: [jobMetric()] }).terminate();
   expect(run.jobs).toEqual([]);
-  expect(run.result("smoke")).toMatchObject({ phase: "Successful", count: 1, message: "Metric Terminated" });
+  expect(run.result("smoke")).toMatchObject({ phase: "Inconclusive", count: 1, message: "Metric Terminated" });
+  expect(run.run.status).toMatchObject({ phase: "Inconclusive", message: "Run Terminated" });
   expect(run.result("smoke").measurements).toMatchObject([{ phase: "Inconclusive" }]);
   expect(run.result("smoke").successful).toBeUndefined();
   expect(runVerdict(run.run).kind).toBe("cancelled");
   const dry = started({ metrics: [jobMetric()], dryRun: [{ metricName: "smoke" }] }).terminate();
-  expect(runVerdict(dry.run).kind).toBe("cancelled");
+  expect([dry.run.status.phase, runVerdict(dry.run).kind]).toEqual(["Successful", "cancelled"]);
+});
+
+test("a run that is terminated between two Jobs cuts none short", () => {
+  const run = finish(started({ metrics: [jobMetric({ interval: "1m" })] }), "Complete").terminate();
+  expect(run.run.status).toMatchObject({ phase: "Successful", message: "Run Terminated" });
+});
+
+test("a Job that is cut short does not hide why its run ended", () => {
+  const run = finish(started({ metrics: [jobMetric(), jobMetric({ name: "load" })] }), "Failed");
+  expect(run.result("smoke").phase).toBe("Inconclusive");
+  expect(run.run.status).toMatchObject({ phase: "Failed", message: expect.stringContaining('Metric "load"') });
 });
 
 /** A run whose Job has a pod that waits for this reason, as a cache holds it. */
@@ -91,6 +103,16 @@ test("a Job that was given up on is deleted although its run goes on, and other 
   const slow = waitingFor("ContainerCreating");
   slow.nowMs += 3_600_000;
   expect(slow.plan()).toEqual([]);
+});
+
+test("a Job in another namespace does not wait for ever on a Secret that is only in its run's", () => {
+  const [home, away] = [waitingFor("CreateContainerConfigError"), waitingFor("CreateContainerConfigError")];
+  away.jobs[0].metadata.annotations[JOB_KEYS.runsIn] = "jobs";
+  for (const run of [home, away]) {
+    run.nowMs += 60_000;
+    run.settle();
+  }
+  expect([home.run.status.phase, away.run.status.phase]).toEqual(["Running", "Inconclusive"]);
 });
 
 test("a Job's pods are needed only while one is not ready", () => {

@@ -5,8 +5,8 @@ import { KINDS, namespaceOf } from "../../resources/kinds.ts";
 import { formatTime } from "../../support/time.ts";
 import { isFinal, nextOrdinal, underWay } from "../assess.ts";
 import type { MetricPlan } from "../plan.ts";
-import { missingImage } from "./job-image.ts";
 import { createJob, JOB_KEYS, JOB_METRIC_ANNOTATION, type Job, jobName, jobOutcome } from "./job-object.ts";
+import { stuckContainer } from "./job-pods.ts";
 import type { RunView, Source } from "./source.ts";
 
 function start({ run, metrics }: RunView, plan: MetricPlan, result: MetricResult): Action {
@@ -21,9 +21,9 @@ function observe(view: RunView, plan: MetricPlan, result: MetricResult): Measure
   const job = jobs.find(({ metadata }) => metadata.name === name);
   const namespace = namespaceOf(run);
   if (job) {
-    const image = missingImage(snapshot, job);
-    const isStuck = image !== undefined && image.untilMs <= snapshot.nowMs;
-    const outcome = isStuck ? { phase: "Inconclusive" as const, message: image.message } : jobOutcome(job);
+    const stuck = stuckContainer(snapshot, job);
+    const isGivenUp = stuck !== undefined && stuck.untilMs <= snapshot.nowMs;
+    const outcome = isGivenUp ? { phase: "Inconclusive" as const, message: stuck.message } : jobOutcome(job);
     const metadata = { "job-name": name, "job-namespace": job.metadata.annotations?.[JOB_KEYS.runsIn] ?? namespace };
     return { startedAt: now, metadata, ...started, ...outcome, ...(isFinal(outcome.phase) && { finishedAt: now }) };
   }
@@ -36,9 +36,9 @@ function observe(view: RunView, plan: MetricPlan, result: MetricResult): Measure
 
 export const jobSource: Source = { outlivesController: true, start, observe };
 
-/** When a Job that waits for its image will have waited too long. */
+/** When a Job that cannot start will have waited too long. */
 export function nextPatienceEndMs({ snapshot, jobs }: RunView): number {
-  const ends = jobs.map((job) => missingImage(snapshot, job)?.untilMs ?? Infinity);
+  const ends = jobs.map((job) => stuckContainer(snapshot, job)?.untilMs ?? Infinity);
   return Math.min(...ends.filter((ms) => ms > snapshot.nowMs));
 }
 

@@ -94,9 +94,14 @@ function phasesBreach(run: AnalysisRun, changes: readonly Change[]): Breach {
   const ends = changes.map(ownEnd);
   const deciding = ends.filter((_, index) => !isDry(run, (changes[index] as Change).metric));
   const worst = (["Failed", "Error", "Inconclusive"] as const).find((phase) => deciding.includes(phase));
-  const phase = worst ?? (run.spec.terminate || ends.every(isFinished) ? "Successful" : "Running");
-  for (const [index, { metric, is }] of changes.entries()) {
-    const own = ends[index] ?? (phase === "Running" ? phase : "Successful");
+  const lostJob = (change: Change): boolean => !!change.metric.provider.job && isCutShort(change);
+  const unspoiled = changes.some((change) => lostJob(change) && !isDry(run, change.metric))
+    ? "Inconclusive"
+    : "Successful";
+  const phase = worst ?? (run.spec.terminate || ends.every(isFinished) ? unspoiled : "Running");
+  for (const [index, change] of changes.entries()) {
+    const { metric, is } = change;
+    const own = ends[index] ?? (phase === "Running" ? phase : lostJob(change) ? "Inconclusive" : "Successful");
     if (is && is.phase !== own) return `calls metric ${metric.name} ${is.phase}, and by its limits it is ${own}`;
   }
   return run.status?.phase !== phase && `is ${run.status?.phase}, and by its metrics it is ${phase}`;

@@ -16,6 +16,9 @@ import { Unlisted } from "./unlisted.ts";
 /** Large or sensitive, and seldom needed: these are watched only in the namespaces that need them. */
 const WATCHED_BY_NAMESPACE = new Set([KINDS.pod, KINDS.configMap, KINDS.secret, KINDS.job].map(groupKind));
 
+/** A role may well leave out a router's kind that nothing uses, and that must not fill the log. */
+const SAME_WARNING_MS = 60_000;
+
 export type SourceState =
   | { readonly kind: "listing" }
   | { readonly kind: "failing"; readonly message: string; readonly forbidden: boolean }
@@ -191,6 +194,7 @@ export class Cache {
   private handlersFor(source: Source, namespace: string, become: (state: SourceState) => void): WatchHandlers {
     const { log } = this.options;
     const about = { kind: source.groupKind, namespace: namespace || undefined };
+    let warned = { message: "", atMs: 0 };
     return {
       listed(listing, apiVersion) {
         if (source.stop.signal.aborted) return;
@@ -205,7 +209,11 @@ export class Cache {
       changed: ({ object, deleted }) => source.store.watched({ object: this.kept(object), deleted }),
       failed(error) {
         const message = `cannot read ${about.kind}: ${messageOf(error)}`;
-        log.warn(about, message);
+        const atMs = performance.now();
+        if (message !== warned.message || atMs - warned.atMs > SAME_WARNING_MS) {
+          warned = { message, atMs };
+          log.warn(about, message);
+        }
         const forbidden = error instanceof ApiError && error.status === 403;
         // What was once listed is only stale, and passes may go on with it. But a kind that has come since it was
         // found absent, and may not be read, is not empty.

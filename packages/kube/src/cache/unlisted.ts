@@ -1,6 +1,6 @@
-// Argo Rollouts' roles let some routers' kinds be watched and read by name, but not listed. A watch with no resource
-// version begins with every object there is, but does not say when that is all. So what it shows is taken as it comes,
-// and an object counts as missing only once the server has said so by name.
+// Argo Rollouts' roles let some routers' kinds be watched and read by name, but not listed. A watch from version 0
+// begins with every object that the server has cached, but does not say when that is all, or how old it is. So what it
+// shows is taken as it comes, and a pass relies on an object, or on its absence, only once it has been read by name.
 import { type KubeObject, type Need, type ObjectRef, retryDelayMs } from "@rollstate/core";
 import { keyOf, pathOf, refOf } from "@rollstate/core/internal";
 import pLimit from "p-limit";
@@ -28,7 +28,7 @@ export interface UnlistedOptions extends Pick<CacheOptions, "client" | "log" | "
 
 /** Follows a collection that may be watched but not listed. */
 export class Unlisted {
-  /** By key, for each object that a pass has needed and the watch had not shown. */
+  /** By key, for each object that a pass has needed. */
   private readonly answers = new Map<string, SourceState>();
   private readonly limit = pLimit(READS_AT_A_TIME);
   private readonly listed: SourceState;
@@ -41,9 +41,9 @@ export class Unlisted {
 
   /** Whether the store can be trusted about this need. If it cannot yet, the server is asked. */
   stateFor({ namespace, name }: Need): SourceState {
-    const { source, target, denial } = this.options;
+    const { target, denial } = this.options;
     if (name === undefined) return this.failing(denial);
-    if (name === "" || source.store.get(namespace, name)) return this.listed;
+    if (name === "") return this.listed;
     const ref = { ...target, namespace, name };
     const answer = this.answers.get(keyOf(ref));
     if (!answer) void this.ask(ref);
@@ -80,7 +80,9 @@ export class Unlisted {
       unseen.delete(keyOf(refOf(event.object)));
       this.show(event.object, event.type === "DELETED");
     };
-    const request = { method: "GET", path: `${pathOf(target)}?watch=true&timeoutSeconds=${seconds}` } as const;
+    // With no version at all, a server waits for its cache to catch up with etcd, and for a quiet kind may time out.
+    const path = `${pathOf(target)}?watch=true&resourceVersion=0&timeoutSeconds=${seconds}`;
+    const request = { method: "GET", path } as const;
     bodyOf(await client.send(request, { signal: this.signal, onLine, silenceMs: (seconds + 10) * 1000 }));
     // These may have been deleted between two watches.
     for (const ref of unseen.values()) await this.read({ ...target, ...ref });

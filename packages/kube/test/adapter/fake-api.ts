@@ -46,7 +46,7 @@ export function apiOf(...objects) {
     },
     async send(request, { signal, onLine } = {}) {
       api.sent.push(request);
-      const answer = await api.intercept?.(request);
+      const answer = await api.intercept?.(request, { onLine });
       if (answer || request.method !== "GET") return answer ?? api.write(request);
       const [, plural, name] = PATH.exec(request.path.split("?")[0]) ?? [];
       const kind = Object.values(KINDS).find(({ kind }) => pluralOf(kind) === plural)?.kind;

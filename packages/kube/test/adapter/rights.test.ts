@@ -68,13 +68,16 @@ describe("under a role that gives update and not patch", () => {
 });
 
 describe("under a role that gives watch and not list", () => {
-  /** What passes see of a PodTemplate whose watch never shows anything. */
-  function passesWith(verbs: string[], need: object, ...objects) {
+  /** What passes see of PodTemplates, whose watch begins with those that are `cached`. */
+  function passesWith(verbs: string[], need: object, objects = [], cached = []) {
     const api = apiOf(object(KINDS.rollout, "web"), ...objects);
-    api.intercept = async ({ path }) => {
+    api.intercept = async ({ path }, { onLine }) => {
       if (!path.includes("podtemplates")) return undefined;
       const verb = path.includes("watch=true") ? "watch" : path.includes("?") ? "list" : "get";
       if (!verbs.includes(verb)) return denied(verb);
+      if (verb !== "watch") return undefined;
+      if (!path.includes("resourceVersion=0&")) return { status: 504, body: { message: "Too large resource version" } };
+      for (const object of cached) onLine(JSON.stringify({ type: "ADDED", object }));
       if (path.endsWith("timeoutSeconds=1")) return { status: 200, body: "" };
     };
     const seen = [];
@@ -88,9 +91,16 @@ describe("under a role that gives watch and not list", () => {
 
   test.for([[["t"]], [[]]])("no pass runs before the server has answered by name, here with %j", async ([names]) => {
     const objects = names.map((name) => object(KINDS.podTemplate, name));
-    const { seen } = passesWith(["get", "watch"], { name: "t" }, ...objects);
+    const { seen } = passesWith(["get", "watch"], { name: "t" }, objects);
     await eventually(() => seen.length).toBeGreaterThan(0);
     expect(seen[0]).toEqual(names);
+  });
+
+  test("nor does one trust what a lagging server's watch begins with", async () => {
+    const deleted = { ...KINDS.podTemplate, metadata: { name: "t", namespace: "ns", uid: "u", resourceVersion: "1" } };
+    const { seen } = passesWith(["get", "watch"], { name: "t" }, [], [deleted]);
+    await eventually(() => seen.length).toBeGreaterThan(0);
+    expect(seen[0]).toEqual([]);
   });
 
   test.for([

@@ -1,6 +1,6 @@
 import { runController } from "@rollstate/kube";
 import { afterEach, expect, test, vi } from "vitest";
-import { folderOf, kubeconfigOf } from "../../kube/test/adapter/support.ts";
+import { folderOf, kubeconfigOf, serverOf } from "../../kube/test/adapter/support.ts";
 import { inImage } from "../src/cluster/image-arguments.ts";
 import { createProgram } from "../src/program.ts";
 
@@ -8,8 +8,8 @@ vi.mock("@rollstate/kube", async (original) => ({ ...(await original()), runCont
 vi.mock("node:v8", () => ({ setFlagsFromString() {} }));
 afterEach(() => void vi.unstubAllEnvs());
 
-async function optionsFor(flags: string) {
-  const kubeconfig = folderOf({ config: kubeconfigOf("http://127.0.0.1:1") })("config");
+async function optionsFor(flags: string, server = "http://127.0.0.1:1") {
+  const kubeconfig = folderOf({ config: kubeconfigOf(server) })("config");
   const program = createProgram();
   for (const command of program.commands) command.configureOutput({ writeErr() {} });
   vi.spyOn(process, "once").mockReturnValue(process);
@@ -20,7 +20,8 @@ async function optionsFor(flags: string) {
 }
 
 test("the image is the controller unless it is given a command", () => {
-  expect(inImage([])).toEqual(["controller", "--drop-in", "--bind-address=*"]);
+  expect(inImage([])).toEqual(["controller", "--drop-in", "--bind-address=*", "--logformat=text"]);
+  expect(inImage(["--instance-id", "", "--namespaced"])).toEqual([...inImage([]), "--namespaced"]);
   expect(inImage(["--namespaced", "--instance-id="])).toEqual([...inImage([]), "--namespaced"]);
   for (const args of [["controller", "--bind-address=*"], ["check", "."], ["--version"]])
     expect(inImage(args)).toEqual(args);
@@ -29,6 +30,10 @@ test("the image is the controller unless it is given a command", () => {
 test.for([
   ["--healthzPort=1 --metricsPort=2", { healthEndpoint: { port: 1 }, metricsEndpoint: { port: 2 } }],
   ["--metricsport 3 --leader-elect", { metricsEndpoint: { port: 3 }, lease: { durationMs: 15_000 } }],
+  [
+    "--healthzPort=1 --health-port=2 --metrics-port=3 --metricsport=4",
+    { healthEndpoint: { port: 2 }, metricsEndpoint: { port: 4 } },
+  ],
   ["--leader-elect=False", { lease: false }],
   [
     "--leader-election-lease-duration=1m --leader-election-renew-deadline=40s",
@@ -67,4 +72,11 @@ test.for([
   "--loglevel=loud",
 ])("%s is refused by name", async (flag) => {
   await expect(optionsFor(flag)).rejects.toThrow(flag.split("=")[0]);
+});
+
+test("a plugin that cannot run keeps the image from starting, and lets a dry run go on", async () => {
+  const data = { trafficRouterPlugins: "- name: argoproj-labs/contour" };
+  const { url } = await serverOf(() => [200, { data, items: [] }]);
+  await expect(optionsFor("--drop-in", url)).rejects.toThrow("cannot run the plugin argoproj-labs/contour");
+  expect(await optionsFor("--drop-in --dry-run", url)).toMatchObject({ dryRun: true });
 });

@@ -6,9 +6,6 @@ export interface ArgoFlags {
   readonly namespaced?: boolean;
   readonly namespace?: string;
   readonly controllers?: readonly string[];
-  readonly healthzPort?: number;
-  readonly metricsport?: number;
-  readonly loglevel?: (typeof LEVELS)[keyof typeof LEVELS];
   readonly logformat?: "json" | "text";
   readonly rolloutThreads?: number;
   readonly leaderElectionLeaseDuration?: string;
@@ -49,6 +46,9 @@ const WITHOUT_EFFECT = [
   "--enable-pprof-address <address>",
   "--request-timeout <duration>",
   "--disable-compression [boolean]",
+  // An Ingress that a Rollout names is followed whatever its class.
+  "--alb-ingress-classes <class>",
+  "--nginx-ingress-classes <class>",
 ];
 
 const TEXTS = [
@@ -63,12 +63,9 @@ const TEXTS = [
   "--traefik-api-group <group>",
   "--traefik-api-version <version>",
   "--ingress-api-version <version>",
-  // An Ingress that a Rollout names is followed whatever its class, so these classes are too.
-  "--alb-ingress-classes <class>",
-  "--nginx-ingress-classes <class>",
 ];
 
-function level(text: string): ArgoFlags["loglevel"] {
+function level(text: string): string {
   const found = Object.entries(LEVELS).find(([name]) => name === text.toLowerCase());
   if (!found) throw new InvalidArgumentError("Give debug, info, warn or error.");
   return found[1];
@@ -80,13 +77,19 @@ function controllers(text: string, earlier: readonly string[] = []): string[] {
   return [...earlier, ...names];
 }
 
+/** Argo's name for a flag of ours. The last one given wins, as a chart's `extraArgs` expect. */
+function synonym(flags: string, ours: string): Option {
+  return Object.assign(new Option(flags), { attributeName: () => ours });
+}
+
 export function acceptingArgos(command: Command): Command {
   const port = wholeNumber(0, 65_535);
   const options = [
     ...[...TEXTS, ...WITHOUT_EFFECT].map((flags) => new Option(flags)),
     ...["--namespaced", "--alb-verify-weight"].map((flag) => new Option(`${flag} [boolean]`).argParser(trueOrFalse)),
-    ...["--healthzPort", "--metricsPort", "--metricsport"].map((flag) => new Option(`${flag} <port>`).argParser(port)),
-    new Option("--loglevel <level>").argParser(level),
+    synonym("--healthzPort <port>", "healthPort").argParser(port),
+    ...["--metricsPort", "--metricsport"].map((flag) => synonym(`${flag} <port>`, "metricsPort").argParser(port)),
+    synonym("--loglevel <level>", "logLevel").argParser(level),
     new Option("--logformat <format>").argParser((text) => (text.toLowerCase() === "json" ? "json" : "text")),
     new Option("--controllers <names>").argParser(controllers),
     new Option("--rollout-threads <count>").argParser(wholeNumber(0, Number.MAX_SAFE_INTEGER)),

@@ -16,7 +16,7 @@ import {
   istioPrimary,
   leaseTimes,
   namespaceMeantBy,
-  warnOfPlugins,
+  pluginObstacles,
 } from "@rollstate/kube/internal";
 import { type ArgoFlags, flagsWithoutEffect } from "./argo-flags.ts";
 import { apiVersionsOf, leaseTimesOf } from "./argo-options.ts";
@@ -63,7 +63,10 @@ async function analysisJobs(): Promise<ControllerOptions["analysisJobs"]> {
 /** What Argo's controller would have read from the cluster as it started. */
 async function takeOver(flags: ControllerFlags, client: Client, watched: string | undefined, log: Log) {
   const { instanceId, leaderElect, dryRun, leaseName, leaseNamespace = homeNamespace(), controllers = [] } = flags;
-  await warnOfPlugins(client, homeNamespace(), log);
+  const obstacles = await pluginObstacles(client, homeNamespace(), log);
+  // A pod that fails leaves Argo's running. One that took the Lease would freeze each Rollout that has such a plugin.
+  if (obstacles.length > 0 && !dryRun) throw new Error(obstacles.join("; "));
+  for (const obstacle of obstacles) log.warn({}, obstacle);
   const needsLeaseName = instanceId && leaderElect && !dryRun && !leaseName;
   return {
     leaseName: needsLeaseName ? await argosLeaseName(client, leaseNamespace, instanceId) : undefined,
@@ -76,7 +79,7 @@ export async function controller(flags: ControllerFlags): Promise<void> {
   keepHeapSmall();
   const [apiVersions, times] = [apiVersionsOf(flags), flags.leaderElect && leaseTimes(leaseTimesOf(flags))];
   if (flags.namespaced && flags.watchNamespace) throw new Error("give --namespaced or --watch-namespace, not both");
-  const log = createLog(flags.loglevel ?? flags.logLevel, flags.logformat);
+  const log = createLog(flags.logLevel, flags.logformat);
   const idle = flagsWithoutEffect(flags);
   if (idle.length > 0)
     log.info({ flags: idle.join(",") }, "these flags tune Argo's controller, and have no effect here");
@@ -102,8 +105,8 @@ export async function controller(flags: ControllerFlags): Promise<void> {
     verifyTargetGroups: targetGroupOptionsOf(flags),
     notifications: { selfService: flags.selfServiceNotificationEnabled },
     concurrency: concurrencyOf(flags),
-    metricsEndpoint: endpoint(flags.metricsport ?? flags.metricsPort),
-    healthEndpoint: endpoint(flags.healthzPort ?? flags.healthPort),
+    metricsEndpoint: endpoint(flags.metricsPort),
+    healthEndpoint: endpoint(flags.healthPort),
     analysisOnly: flags.controllers?.includes("analysis"),
     apiVersions,
     analysisJobs: jobs,

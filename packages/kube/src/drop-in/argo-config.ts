@@ -12,7 +12,7 @@ import { builtInProviderNames } from "../providers/index.ts";
 const CONFIG_MAP = "argo-rollouts-config";
 const PRIMARY_LABEL = "istio.argoproj.io/primary-cluster=true";
 
-const pluginList = z.array(z.object({ name: z.string() })).nullish();
+const pluginList = z.array(z.object({ name: z.string(), disabled: z.boolean().nullish() })).nullish();
 
 interface Stored {
   readonly metadata: { readonly namespace: string; readonly name: string };
@@ -26,8 +26,8 @@ function unlessForbidden(log: Log, consequence: string): (error: unknown) => und
   };
 }
 
-/** Argo's plugins are programs that speak Go's RPC. Only a Rollout that uses one is affected, so the others may run. */
-export async function warnOfPlugins(client: Client, namespace: string, log: Log): Promise<void> {
+/** What stands in the way in Argo's list of plugins. They are programs that speak Go's RPC, so only a built-in equal will do. */
+export async function pluginObstacles(client: Client, namespace: string, log: Log): Promise<string[]> {
   const config = await read<Stored>(client, pathOf({ ...KINDS.configMap, namespace, name: CONFIG_MAP })).catch(
     unlessForbidden(log, "cannot tell which plugins are configured"),
   );
@@ -36,17 +36,21 @@ export async function warnOfPlugins(client: Client, namespace: string, log: Log)
     stepPlugins: builtInSteps.map(({ name }) => name),
     metricProviderPlugins: builtInProviderNames,
   };
+  const obstacles: string[] = [];
   for (const [key, names] of Object.entries(builtIn)) {
     const text = config?.data?.[key];
     if (!text) continue;
+    const place = `${key} of the ConfigMap ${namespace}/${CONFIG_MAP}`;
     const document = (await import("yaml")).parseDocument(text);
     const { success, data } = pluginList.safeParse(document.errors.length > 0 ? false : document.toJS());
-    if (!success) log.warn({ key }, `${key} in the ConfigMap ${CONFIG_MAP} is not a list of plugins with names`);
-    for (const { name: plugin } of data ?? []) {
+    if (!success) obstacles.push(`${place} is not a list of plugins with names`);
+    for (const { name: plugin, disabled } of data ?? []) {
       if (names.includes(plugin)) log.info({ key, plugin }, "this plugin is built in, so nothing is downloaded");
-      else log.warn({ key, plugin }, "rollstate cannot run this plugin, so a Rollout that uses it is invalid");
+      else if (disabled) log.warn({ key, plugin }, "a Rollout that uses this disabled plugin is invalid");
+      else obstacles.push(`rollstate cannot run the plugin ${plugin}: once nothing uses it, remove it from ${place}`);
     }
   }
+  return obstacles;
 }
 
 /**

@@ -2,7 +2,7 @@ import { afterEach, describe, expect, test, vi } from "vitest";
 import { servedVersion } from "../../src/api/read.ts";
 import { withVersions } from "../../src/api/versions.ts";
 import { loadContext } from "../../src/auth/kubeconfig.ts";
-import { argosLeaseName, istioPrimary, warnOfPlugins } from "../../src/drop-in/argo-config.ts";
+import { argosLeaseName, istioPrimary, pluginObstacles } from "../../src/drop-in/argo-config.ts";
 import { clientFor } from "../../src/elsewhere/index.ts";
 import { leaseTimes } from "../../src/loop/election.ts";
 import { asText } from "../../src/observe/log.ts";
@@ -17,15 +17,14 @@ test("each configured plugin that is not built in is named", async () => {
   const log = memoryLog();
   const data = {
     trafficRouterPlugins: "- name: argoproj-labs/gatewayAPI\n  location: x\n- name: argoproj-labs/contour",
-    metricProviderPlugins: "- name: argoproj-labs/honeycomb",
-    stepPlugins: "{",
+    stepPlugins: "- {name: acme/off, disabled: true}",
+    metricProviderPlugins: "{",
   };
-  await warnOfPlugins(answering({ data }), "ops", log);
-  expect(warnings(log).map(({ plugin, key }) => plugin ?? key)).toEqual([
-    "argoproj-labs/contour",
-    "stepPlugins",
-    "argoproj-labs/honeycomb",
+  expect(await pluginObstacles(answering({ data }), "ops", log)).toEqual([
+    expect.stringMatching(/argoproj-labs\/contour: .* trafficRouterPlugins of the ConfigMap ops\/argo-rollouts-config/),
+    expect.stringMatching(/^metricProviderPlugins .* is not a list/),
   ]);
+  expect(warnings(log)).toMatchObject([{ plugin: "acme/off" }]);
 });
 
 test("an instance takes the Lease that the Argo before it held", async () => {

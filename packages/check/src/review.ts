@@ -105,7 +105,7 @@ export function review(
     rollouts,
     findings: [
       ...looseFindings(input),
-      ...notificationConfigFindings(input.manifests, runsArgo({ argoVersion: config?.argoVersion })),
+      ...notificationConfigFindings(input, runsArgo({ argoVersion: config?.argoVersion })),
     ],
     targetsLeftOut: rendered.leftOut.length,
   };

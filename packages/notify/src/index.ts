@@ -9,4 +9,5 @@ export * from "./rehearsal.ts";
 export * from "./services/index.ts";
 export * from "./subscriptions.ts";
 export * from "./template/index.ts";
-export { tryOut } from "./try-out.ts";
+export * from "./try-out.ts";
+export { parseYaml } from "./yaml.ts";

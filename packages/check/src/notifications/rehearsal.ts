@@ -1,7 +1,15 @@
 // Renders a Rollout's notifications in simulated updates, at the moments when they fall due.
 import type { KubeObject, ObjectRef } from "@rollstate/core";
 import { refOf } from "@rollstate/core/internal";
-import { type Route, readConfiguration, rehearse, routingOf, type Scene, tryOut } from "@rollstate/notify";
+import {
+  problemWithDestination,
+  type Route,
+  readConfiguration,
+  rehearse,
+  routingOf,
+  type Scene,
+  tryOut,
+} from "@rollstate/notify";
 import { type SimulateOptions, type Story, simulateUpdate, type TraceEntry } from "@rollstate/sim";
 import { EPOCH_MS } from "@rollstate/sim/internal";
 import type { Trial } from "../behaviour/job.ts";
@@ -55,6 +63,8 @@ export function unsentIn(trial: Trial, rehearsing: readonly Rehearsing[], option
   );
   const rollout = trial.manifests.at(-1) as KubeObject;
   const ref = refOf(rollout);
+  // The others have a finding already.
+  const routes = routingOf(rollout, configurations).routes.filter((route) => !problemWithDestination(route));
   const [due, samples] = [new Set<string>(), [] as Scene[]];
   const failures = new Map<string, Unsent>();
   const brokenTriggers = storiesOf(trial).map(([title, story]) => {
@@ -66,7 +76,7 @@ export function unsentIn(trial: Trial, rehearsing: readonly Rehearsing[], option
       (a, b) => Number(a.scene < deployIndex) - Number(b.scene < deployIndex),
     )) {
       due.add(route.key);
-      if (!("error" in result) || failures.has(route.key)) continue;
+      if (!("error" in result) || failures.has(route.key) || problemWithDestination(route)) continue;
       const when = scene < deployIndex ? "when the Rollout is created" : `in ${title}`;
       const message = `${titleOf(route)} cannot be sent ${when}: ${result.error}`;
       failures.set(route.key, { source: route.source, message, isCertain: true });
@@ -80,7 +90,7 @@ export function unsentIn(trial: Trial, rehearsing: readonly Rehearsing[], option
     );
     return new Map(problems.map(({ key, message }) => [key, message]));
   });
-  const unsent = routingOf(rollout, configurations).routes.flatMap((route): Unsent[] => {
+  const unsent = routes.flatMap((route): Unsent[] => {
     if (due.has(route.key)) return [];
     const key = `trigger.${route.trigger}`;
     if (brokenTriggers.every((broken) => broken.has(key)))

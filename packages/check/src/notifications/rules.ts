@@ -1,4 +1,4 @@
-import type { KeyProblem } from "@rollstate/notify";
+import { type KeyProblem, UNSUPPORTED_TYPES } from "@rollstate/notify";
 import { type Finding, placeIn, type RuleInfo } from "../findings/finding.ts";
 import type { FieldPath } from "../manifests/diagnostic.ts";
 import type { Manifest } from "../manifests/manifest.ts";
@@ -7,6 +7,12 @@ export const BAD_CONFIG: RuleInfo = {
   id: "notification-config",
   reason: "Nothing that depends on this key of the notifications' ConfigMap can be sent.",
   remedy: "correct the key",
+};
+
+export const UNKNOWN_FIELD: RuleInfo = {
+  id: "notification-unknown-field",
+  reason: "The controller passes over a field that it does not know, and a template finds no value in one.",
+  remedy: "correct the name, or remove it",
 };
 
 export const BAD_SUBSCRIPTION: RuleInfo = {
@@ -34,7 +40,14 @@ export const NOTIFICATION_UNCHECKED: RuleInfo = {
   remedy: "pass the notifications' ConfigMap with --context, or turn this rule off",
 };
 
-export const NOTIFICATION_RULES = [BAD_CONFIG, BAD_SUBSCRIPTION, FAILS, UNSUPPORTED, NOTIFICATION_UNCHECKED];
+export const NOTIFICATION_RULES = [
+  BAD_CONFIG,
+  UNKNOWN_FIELD,
+  BAD_SUBSCRIPTION,
+  FAILS,
+  UNSUPPORTED,
+  NOTIFICATION_UNCHECKED,
+];
 
 export function warning({ id, remedy }: RuleInfo, manifest: Manifest, path: FieldPath, message: string): Finding {
   return { rule: id, severity: "warning", message, remedy, ...placeIn(manifest, path) };
@@ -57,7 +70,8 @@ export function findingFor(
   { message }: KeyProblem,
   isForArgo: boolean,
 ): Finding {
-  if (!/" is not supported/.test(message)) return warning(rule, manifest, path, message);
+  const [, what, name = ""] = /(service|function) "([^"]*)" is not supported/.exec(message) ?? [];
+  if (what !== "function" && !UNSUPPORTED_TYPES.includes(name)) return warning(rule, manifest, path, message);
   if (!isForArgo) return warning(UNSUPPORTED, manifest, path, message);
   return unchecked(manifest, path, message, "try it under Argo Rollouts, or turn this rule off");
 }

@@ -1,6 +1,6 @@
 // What one type of service is made of. All of it is data and pure functions: the adapter does the sending.
-import type * as z from "zod";
 import type { Format } from "./formats/index.ts";
+import type { Struct } from "./options.ts";
 
 /** A notification as rendered for one service: its `message`, and the fields of its block that are not empty. */
 export type Content = Readonly<Record<string, string>> & { readonly message: string };
@@ -81,7 +81,7 @@ export interface Addressed<Options> {
 }
 
 export interface ServiceType<Options> {
-  readonly options: z.ZodType<Options>;
+  readonly options: Struct<Options>;
   readonly block: Block;
   /** The syntax of `message` and of each field that is not plain text. */
   formats?(options: Options): Readonly<Record<string, Format>>;

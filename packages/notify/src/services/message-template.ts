@@ -3,7 +3,14 @@ import { isRecord, messageOf } from "@rollstate/core/internal";
 import { compileTemplate, type Template } from "../template/index.ts";
 import type { Block } from "./contract.ts";
 import { respelt, text } from "./options.ts";
-import { SERVICE_TYPES, TYPES } from "./types.ts";
+import { SERVICE_TYPES, TYPES, UNSUPPORTED_TYPES } from "./types.ts";
+
+/** The keys that were written in one place, beside those that mean something there. Argo passes over the others. */
+export interface Mapping {
+  readonly path: string;
+  readonly written: readonly string[];
+  readonly known: readonly string[];
+}
 
 export interface CompiledBlock {
   readonly fields: ReadonlyMap<string, Template>;
@@ -15,6 +22,7 @@ export interface MessageTemplate {
   readonly message: Template;
   /** By path: `slack`, or `webhook.<name>`. */
   readonly blocks: ReadonlyMap<string, CompiledBlock>;
+  readonly mappings: readonly Mapping[];
 }
 
 /** Puts the place in front of whatever goes wrong. */
@@ -42,8 +50,11 @@ function compileAt(path: string, value: unknown): Template {
   return at(path, () => compileTemplate(source));
 }
 
-function compileBlock({ fields, settings = {} }: Block, path: string, value: unknown): CompiledBlock {
-  const given = respelt(mappingAt(path, value), [...fields, ...Object.keys(settings)]);
+function namesIn({ fields, settings = {} }: Block): string[] {
+  return [...fields, ...Object.keys(settings)];
+}
+
+function compileBlock({ fields, settings = {} }: Block, path: string, given: Record<string, unknown>): CompiledBlock {
   const present = fields.filter((field) => field in given);
   return {
     fields: new Map(present.map((field) => [field, compileAt(`${path}.${field}`, given[field])])),
@@ -55,14 +66,20 @@ function compileBlock({ fields, settings = {} }: Block, path: string, value: unk
 
 /** Throws an error that names the field. Blocks for types that cannot be sent to are passed over. */
 export function readTemplate(name: string, value: unknown): MessageTemplate {
-  const given = respelt(mappingAt("it", value), ["message", ...SERVICE_TYPES]);
+  const mappings: Mapping[] = [];
+  const fieldsAt = (path: string, mapping: unknown, known: readonly string[]): Record<string, unknown> => {
+    const written = mappingAt(path || "it", mapping);
+    mappings.push({ path, written: Object.keys(written), known });
+    return respelt(written, known);
+  };
+  const given = fieldsAt("", value, ["message", ...SERVICE_TYPES, ...UNSUPPORTED_TYPES]);
   const blocks = new Map<string, CompiledBlock>();
   for (const [type, { block }] of TYPES) {
     if (!(type in given)) continue;
     const found = block.isByName
       ? Object.entries(mappingAt(type, given[type])).map(([service, each]) => [`${type}.${service}`, each] as const)
       : [[type, given[type]] as const];
-    for (const [path, each] of found) blocks.set(path, compileBlock(block, path, each));
+    for (const [path, each] of found) blocks.set(path, compileBlock(block, path, fieldsAt(path, each, namesIn(block))));
   }
-  return { name, message: compileAt("message", given.message), blocks };
+  return { name, message: compileAt("message", given.message), blocks, mappings };
 }

@@ -13,7 +13,9 @@ export function respelt(mapping: Readonly<Record<string, unknown>>, names: reado
   );
 }
 
-export function struct<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> {
+export type Struct<Fields> = z.ZodType<Fields> & { readonly out: { readonly shape: object } };
+
+export function struct<Shape extends z.ZodRawShape>(shape: Shape): Struct<z.output<z.ZodObject<Shape>>> {
   return z.preprocess(
     (value) => (isRecord(value) ? respelt(value, Object.keys(shape)) : (value ?? {})),
     z.object(shape, "must be a mapping"),

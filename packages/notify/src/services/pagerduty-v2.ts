@@ -4,6 +4,7 @@ import { byRecipient, filled, problemWithEntry, struct, url } from "./options.ts
 import { joined, postJson, replyOf } from "./requests.ts";
 
 const REQUIRED = ["summary", "severity", "source"];
+const SEVERITY = /^\s*(critical|error|warning|info)\s*$/i;
 
 export const pagerdutyV2 = serviceType({
   options: struct({ serviceKeys: byRecipient, apiURL: url.default("https://events.pagerduty.com") }),
@@ -12,7 +13,10 @@ export const pagerdutyV2 = serviceType({
   problemWith: (recipient, { serviceKeys }) => problemWithEntry("serviceKeys", serviceKeys, recipient, filled),
   problemIn(content) {
     const missing = REQUIRED.filter((field) => !content[field]).map((field) => `pagerdutyv2.${field}`);
-    return missing.length > 0 ? `an alert needs ${missing.join(", ")}` : undefined;
+    if (missing.length > 0) return `an alert needs ${missing.join(", ")}`;
+    return SEVERITY.test(content.severity ?? "")
+      ? undefined
+      : "pagerdutyv2.severity must be critical, error, warning or info";
   },
   sendings: ({ options, content: { message: _, url, dedupKey, ...payload }, recipient }) => [
     postJson(joined(options.apiURL, "v2/enqueue"), {

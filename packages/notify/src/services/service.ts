@@ -1,7 +1,7 @@
 // A configured service: a type, bound to the options of one `service.<type>.<name>`.
 import type { Scope, Template } from "../template/index.ts";
 import type { Content, Receipt, Retry, Sending, ServiceType, Thread } from "./contract.ts";
-import { type Format, plain } from "./formats/index.ts";
+import { type Format, JSON_FORMATS, plain } from "./formats/index.ts";
 import { at, type MessageTemplate } from "./message-template.ts";
 import { read } from "./options.ts";
 import { TYPES } from "./types.ts";
@@ -15,6 +15,8 @@ export interface Service {
   problemWith(recipient: string): string | undefined;
   /** Renders a `send` list. The result holds none of the options. Throws if it could not be sent. */
   compose(templates: readonly MessageTemplate[], scope: Scope): Content;
+  /** The fields of its block that must be JSON, and are not whatever they are given. */
+  malformedIn(template: MessageTemplate): string[];
   /** Texts that no output may hold. A function, so that printing a service does not print them. */
   credentials(): readonly string[];
   /** Messages of one group and recipient share a thread. */
@@ -55,17 +57,22 @@ export function readService(type: string, name: string, given: unknown): Service
   if (!kind) throw new Error(`services of the type "${type}" are not supported`);
   const options = read(kind.options, given);
   const path = kind.block.isByName ? `${type}.${name}` : type;
+  const formats = kind.formats?.(options) ?? {};
   return {
     type,
     name,
     retry: kind.retry?.(options),
     problemWith: (recipient) => kind.problemWith?.(recipient, options),
     compose(templates, scope) {
-      const content = compose(kind, path, kind.formats?.(options) ?? {}, templates, scope);
+      const content = compose(kind, path, formats, templates, scope);
       const problem = kind.problemIn?.(content);
       if (problem) throw new Error(problem);
       return content;
     },
+    malformedIn: ({ blocks }) =>
+      [...(blocks.get(path)?.fields ?? [])]
+        .filter(([field, template]) => JSON_FORMATS.has(formats[field]) && template.isNeverJson())
+        .map(([field]) => `${path}.${field}`),
     credentials: () => kind.credentials(options),
     groupOf: (content) => kind.groupOf?.(content),
     sendings: (content, recipient, thread) => kind.sendings({ options, content, recipient, thread }),

@@ -45,6 +45,8 @@ export const slack = serviceType({
   formats: () => ({ message: slackText, attachments: slackList, blocks: slackList }),
   credentials: ({ token }) => [token],
   problemWith: needsRecipient("a channel"),
+  problemIn: ({ message, attachments, blocks }) =>
+    message || attachments || blocks ? undefined : "Slack needs a message, attachments or blocks",
   groupOf: ({ groupingKey }) => groupingKey,
   sendings(addressed) {
     const { options, content, recipient, thread } = addressed;

@@ -27,3 +27,11 @@ export const TYPES: ReadonlyMap<string, ServiceType<unknown>> = new Map(
 );
 
 export const SERVICE_TYPES: readonly string[] = [...TYPES.keys()];
+
+/** The rest of Argo's. */
+export const UNSUPPORTED_TYPES: readonly string[] =
+  "alertmanager awssqs gcppubsub github grafana nats newrelic opsgenie pushover rocketchat webex".split(" ");
+
+export function optionNamesOf(type: string): string[] {
+  return Object.keys(TYPES.get(type)?.options.out.shape ?? {});
+}

@@ -1,22 +1,24 @@
 // Go's text/template with Sprig's functions, as Argo's notifications use them.
 import { ExprError, failExpression as fail, MASK, toText } from "@rollstate/core/internal";
 import { execute, type Piece } from "./execute.ts";
-import { jsonOf } from "./json-text.ts";
 import { SOURCE_LENGTH_MAX } from "./limits.ts";
+import { isNeverJson } from "./outlines.ts";
 import { parse } from "./parser.ts";
+import { type Path, readsOf } from "./reads.ts";
 import type { Scope } from "./scope.ts";
 
 export type { Piece } from "./execute.ts";
-export { escapeInJsonString, jsonOf } from "./json-text.ts";
+export { jsonOf } from "./json-text.ts";
 export { createScope, type Scope } from "./scope.ts";
 
-/** Each method throws a `TemplateError` where Go's template would fail, or at a limit. */
+/** A rendering throws a `TemplateError` where Go's template would fail, or at a limit. */
 export interface Template {
   render(scope: Scope): string;
-  /** For JSON text: a value that is printed inside a string stays inside it. The result is not validated. */
-  renderJson(scope: Scope): string;
   /** For a caller that escapes values in another way. */
   pieces(scope: Scope): Piece[];
+  /** The fields of the variables that it names, whether or not a rendering would come to them. */
+  reads(): Path[];
+  isNeverJson(): boolean;
 }
 
 export class TemplateError extends Error {
@@ -57,7 +59,8 @@ export function compileTemplate(source: string): Template {
     reporting(source, secrets, () => execute(program, root, context));
   return {
     render: (scope) => toText(run(scope).reduce((bytes, { text }) => bytes + text, "")),
-    renderJson: (scope) => toText(jsonOf(run(scope))),
     pieces: (scope) => run(scope).map((piece) => ({ ...piece, text: toText(piece.text) })),
+    reads: () => readsOf(program),
+    isNeverJson: () => isNeverJson(program),
   };
 }

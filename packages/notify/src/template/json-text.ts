@@ -9,7 +9,7 @@ function escapeAll(text: string): string {
   return JSON.stringify(text).slice(1, -1);
 }
 
-function isJson(text: string): boolean {
+export function isJson(text: string): boolean {
   try {
     JSON.parse(text);
     return true;
@@ -19,14 +19,14 @@ function isJson(text: string): boolean {
 }
 
 /** For a place between double quotes. What the template has escaped already is not escaped again. */
-export function escapeInJsonString({ text, isEncoded }: Pick<Piece, "text" | "isEncoded">): string {
+function escapeInJsonString({ text, isEncoded }: Pick<Piece, "text" | "isEncoded">): string {
   if (!isEncoded || isJson(text)) return escapeAll(text);
   return text.replace(SPECIAL, (found) => (found.length === 1 ? escapeAll(found) : found === "\\'" ? "'" : found));
 }
 
 type Place = "outside" | "inside" | "after a backslash";
 
-function placeAfter(text: string, start: Place): Place {
+export function placeAfter(text: string, start: Place): Place {
   let place = start;
   for (const character of text) {
     if (place === "after a backslash") place = "inside";

@@ -22,7 +22,9 @@ describe("slack", () => {
       unfurl_links: "false",
       unfurl_media: "false",
     });
-    expect(form("slack", { slack: { icon: "https://i.invalid/a.png" } }).icon_url).toBe("https://i.invalid/a.png");
+    expect(form("slack", { message, slack: { icon: "https://i.invalid/a.png" } }).icon_url).toBe(
+      "https://i.invalid/a.png",
+    );
   });
 
   test.each([
@@ -32,7 +34,7 @@ describe("slack", () => {
   ])("in a thread, the policy %s", (deliveryPolicy, calls) => {
     const all = sent(
       "slack",
-      { slack: { groupingKey: "g", deliveryPolicy } },
+      { message, slack: { groupingKey: "g", deliveryPolicy } },
       { thread: { channel: "C1", id: "1.5" } },
     );
     const described = all.map((each) => {
@@ -308,4 +310,13 @@ describe("a value stays text", () => {
   ])("in Telegram's Markdown: %s", (message, value, text) => {
     expect(form("telegram", { message }, { value }).text).toBe(text);
   });
+});
+
+test.each([
+  ["slack", { email: { subject: "a" } }, "Slack needs a message"],
+  ["slack", { slack: { blocks: '[{"a": {{ .absent }}}]' } }, "a missing value is printed outside any string"],
+  ["slack", { slack: { blocks: '[{"a": "," "b": 1}]' } }, "a comma is missing"],
+  ["pagerdutyv2", { pagerdutyv2: { summary: "a", source: "b", severity: "high" } }, "severity must be critical"],
+])("what %s would refuse is not sent (%#)", (type, template, reason) => {
+  expect(() => sent(type, template)).toThrow(reason);
 });

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { compileTemplate, createScope } from "../../src/template/index.ts";
+import { compileTemplate, createScope, jsonOf } from "../../src/template/index.ts";
 
 const MESSAGE = 'metric "errors" failed:\n\tC:\\new\\u0041 it\'s <5% é", "injected": "\\';
 const scopeOf = (message) => createScope({ message, names: ["a", 'b"'], labels: { team: 'p"q' } }, 0);
-const json = (source, message = MESSAGE) => compileTemplate(source).renderJson(scopeOf(message));
+const json = (source, message = MESSAGE) => jsonOf(compileTemplate(source).pieces(scopeOf(message)));
 const plain = (source, message = MESSAGE) => compileTemplate(source).render(scopeOf(message));
 
 const WAYS = [
@@ -58,4 +58,18 @@ test("pieces tell the template's own text and markup from values", () => {
     ["&lt;é", true, true],
     ["a&<é", true, false],
   ]);
+});
+
+test.each([
+  ['[{"a": "{{ .a }}",}]', true],
+  ['[{"a": {{ .a }} "b": {{ toJson .b }}}]', true],
+  ['[{{ range .a }}{"a": 1}{{ end }}', true],
+  ['[{{ if .a }}{"a": 1},{{ else }}{"b": 1}{{ end }}]', false],
+  ['[{"a": 1}{{ $comma := "," }}{{ $comma }}{"b": 1}]', false],
+  ['{ {{ printf "%q: 1" .a }} }', false],
+  ['{{ define "a" }}]{{ end }}[{{ template "a" }}', false],
+  ["{{ if .a }}[{{ end }}", false],
+  [`[${"{{ if .a }} {{ end }}".repeat(99)}`, false],
+])("a template is never JSON only if no way through it can be (%#)", (source, isNever) => {
+  expect(compileTemplate(source).isNeverJson()).toBe(isNever);
 });

@@ -10,18 +10,21 @@ import { podTemplateProblems } from "./pod-template.ts";
 import { type Schema, shapeProblems } from "./schema.ts";
 import { suggest } from "./suggest.ts";
 
-function resourceSchema(spec: Schema): Schema {
+export function resourceSchema(spec: Schema): Schema {
   const properties = { apiVersion: {}, kind: {}, metadata: { $ref: "ObjectMeta" }, spec };
   return { type: "object", properties, required: ["spec"], additionalProperties: false };
 }
 
-function fromZod(schema: z.core.$ZodType): Schema {
+export function fromZod(schema: z.core.$ZodType): Schema {
   return z.toJSONSchema(schema, { unrepresentable: "any", io: "input" }) as Schema;
 }
 
 const ROLLOUT_SPEC = fromZod(rolloutSpec);
 const POD_TEMPLATE: Schema = { $ref: "PodTemplateSpec" };
-const ROLLOUT = resourceSchema({ ...ROLLOUT_SPEC, properties: { ...ROLLOUT_SPEC.properties, template: POD_TEMPLATE } });
+export const ROLLOUT = resourceSchema({
+  ...ROLLOUT_SPEC,
+  properties: { ...ROLLOUT_SPEC.properties, template: POD_TEMPLATE },
+});
 
 interface Rules {
   readonly schema: Schema;

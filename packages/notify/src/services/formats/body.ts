@@ -12,5 +12,6 @@ const jsonOrPlain: Format = (pieces) => {
 /** The syntax of a webhook's body, by its `Content-Type`. Many send JSON and do not say so. */
 export function bodyOfType(contentType = ""): Format {
   if (/x-www-form-urlencoded/i.test(contentType)) return urlForm;
+  if (/[/+]json\b/i.test(contentType)) return jsonBody;
   return /xml|html/i.test(contentType) ? html : jsonOrPlain;
 }

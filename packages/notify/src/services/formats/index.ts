@@ -1,6 +1,6 @@
 export { bodyOfType } from "./body.ts";
 export { type Format, plain } from "./format.ts";
-export { jsonBody, jsonList, jsonObject, slackList } from "./json.ts";
+export { JSON_FORMATS, jsonBody, jsonList, jsonObject, slackList } from "./json.ts";
 export { html, slackText } from "./markup.ts";
 export { telegramMarkdown } from "./telegram.ts";
 export { urlPath } from "./url.ts";

@@ -3,11 +3,18 @@ import { jsonOf, type Piece } from "../../template/index.ts";
 import type { Format } from "./format.ts";
 import { escaped } from "./markup.ts";
 
-/** The parser's own message would quote the text, which may hold a secret. */
+/** The parser's own message would quote the text, which may hold a secret. So only the usual causes are named. */
+function causeIn(json: string): string {
+  const outline = json.replace(/"(?:[^"\\]|\\.)*"?/gs, '""');
+  if (outline.includes("<no value>")) return ", as a missing value is printed outside any string";
+  if (/,\s*[,\]}]|[[{]\s*,/.test(outline)) return ", as it has a comma too many";
+  return /["\]}]\s*["[{]/.test(outline.replaceAll('""', '"')) ? ", as a comma is missing" : "";
+}
+
 function checked(json: string, shape: string, hasShape: (value: unknown) => boolean): string {
   const value = json.trim() === "" ? null : parseJson(json);
   if (value === null) return "";
-  if (value === undefined) throw new Error("the result is not JSON");
+  if (value === undefined) throw new Error(`the result is not JSON${causeIn(json)}`);
   if (!hasShape(value)) throw new Error(`the result is not a JSON ${shape}`);
   return json;
 }
@@ -28,3 +35,5 @@ function withBareBrackets(piece: Piece): Piece {
 
 /** An `&` stays, as the field may be a URL. */
 export const slackList: Format = (pieces) => jsonList(escaped(pieces.map(withBareBrackets), /[<>]/g));
+
+export const JSON_FORMATS: ReadonlySet<Format | undefined> = new Set([jsonBody, jsonObject, jsonList, slackList]);

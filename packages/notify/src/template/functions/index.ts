@@ -23,12 +23,12 @@ const REFUSALS = {
   "its result is random": "randAlpha randAlphaNum randAscii randBytes randInt randNumeric shuffle uuidv4",
   "it handles keys or passwords":
     "bcrypt buildCustomCert decryptAES derivePassword encryptAES genCA genCAWithKey genPrivateKey genSelfSignedCert genSelfSignedCertWithKey genSignedCert genSignedCertWithKey htpasswd",
-  "it reads the network or the environment": "env expandenv getHostByName",
+  "it reads the network": "getHostByName",
   "rollstate does not have it":
     "adler32sum b32dec b32enc camelcase hello kebabcase semver semverCompare snakecase swapcase urlJoin urlParse",
 };
 
-/** The rest of Sprig, each with the reason. */
+/** The rest of what Argo takes from Sprig, each with the reason. */
 export const REFUSED: ReadonlyMap<string, string> = new Map(
   Object.entries(REFUSALS).flatMap(([reason, names]) => names.split(" ").map((name) => [name, reason] as const)),
 );

@@ -41,6 +41,13 @@ test.for([
   ],
   ["--namespaced -n shop", { namespaces: ["shop"] }],
   ["--namespaced=false --namespace=shop", { namespaces: undefined }],
+  ["--alb-verify-weight", { verifyTargetGroups: {} }],
+  ["--alb-verify-weight --aws-verify-target-group=false", { verifyTargetGroups: undefined }],
+  ["--alb-tag-key-resource-id=id", { verifyTargetGroups: undefined }],
+  [
+    "--aws-verify-target-group --alb-tag-key-resource-id=id --aws-target-group-binding-api-version=eks.amazonaws.com/v1",
+    { verifyTargetGroups: { tagKey: "id", bindingApiVersion: "eks.amazonaws.com/v1" } },
+  ],
   ["--controllers=analysis", { analysisOnly: true }],
   ["--qps=40 --burst=80 --rollout-threads=10 --analysis-threads=30 --kloglevel=0", { concurrency: 16 }],
   ["--rollout-threads=50", { concurrency: 50 }],

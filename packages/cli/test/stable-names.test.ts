@@ -216,6 +216,7 @@ test("the ids of the rules", () => {
       "ambiguous-reference",
       "analysis-before",
       "analysis-cannot-fail",
+      "analysis-cannot-measure",
       "analysis-errors-on-empty-data",
       "analysis-passes-without-data",
       "analysis-wrong-type",

@@ -48,5 +48,6 @@ export { JOB_STEP, stepJobNeeds } from "./steps/job.ts";
 export { WEBHOOK, type WebhookInput } from "./steps/webhook.ts";
 export * from "./support/errors.ts";
 export * from "./support/json.ts";
+export { clip } from "./support/size.ts";
 export * from "./support/time.ts";
 export * from "./validation/index.ts";

@@ -1,5 +1,5 @@
 // What a provider gives a condition as `result`, as far as the query tells.
-import type { MetricPlan } from "@rollstate/core/internal";
+import { isGroupedByTag, type MetricPlan } from "@rollstate/core/internal";
 import { valueAt } from "../manifests/values.ts";
 
 interface Results {
@@ -45,10 +45,8 @@ function prometheusResults(config: unknown): Results {
   };
 }
 
-/** With `by {tag}`, version 2 gives a number for each group. */
 function datadogResults(config: unknown): Results {
-  const queries = JSON.stringify([valueAt(config, ["query"]), valueAt(config, ["queries"])]);
-  const isGrouped = valueAt(config, ["apiVersion"]) === "v2" && /\bby\s*\{/.test(queries);
+  const isGrouped = isGroupedByTag(config);
   return { ...(isGrouped ? { shape: "a vector", some: VECTORS } : { shape: "a number", some: SAMPLES }), none: [null] };
 }
 

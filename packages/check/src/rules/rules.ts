@@ -7,6 +7,7 @@ import { experimentPodsSelected, experimentTooShort } from "./experiments.ts";
 import { INPUT_RULES } from "./input.ts";
 import { ORDER_RULES } from "./order.ts";
 import { OVERSIGHT_RULES } from "./oversight.ts";
+import { analysisCannotMeasure } from "./provider-fields.ts";
 import { annotationIgnored, fieldTooNew } from "./releases.ts";
 import type { Rule } from "./rule.ts";
 import {
@@ -26,6 +27,7 @@ export const UNWISE_RULES: readonly Rule[] = [
   analysisEmptyData,
   analysisBeforeData,
   analysisWrongType,
+  analysisCannotMeasure,
   trafficAroundRouter,
   servicePortsDiffer,
   routerIgnores,

@@ -85,3 +85,32 @@ test.each([
   const all = rules(after({ pause: {} }), { successCondition, provider: CLOUDWATCH });
   expect(all.includes("errors-on-empty-data")).toBe(expected);
 });
+
+const address = "http://metrics.invalid";
+const kayenta = (control, more) => {
+  const scope = { scope: "web", region: "eu", step: 60 };
+  const accounts = { metricsAccountName: "a", configurationAccountName: "a", storageAccountName: "a" };
+  const scopes = [{ name: "default", controlScope: { ...scope, ...control }, experimentScope: scope }];
+  const config = { application: "a", canaryConfigName: "a", threshold: { pass: 90, marginal: 75 } };
+  return { kayenta: { address, ...accounts, ...config, scopes, ...more } };
+};
+
+test.each([
+  [{ skywalking: { address, query: "{ a }" } }, "an interval"],
+  [{ skywalking: { address, query: "{ a }", interval: "5m" } }],
+  [{ graphite: { address: "graphite:80", query: "target=a" } }, "starts with http"],
+  [{ graphite: { address, query: "sum(a.*)" } }, "target="],
+  [{ graphite: { address, query: "from=-5min&\ntarget=a" } }],
+  [{ wavefront: { address, query: "ts(a)" } }, "a bare host"],
+  [{ wavefront: { address: "acme.wavefront.com", query: "ts(a)" } }],
+  [{ newRelic: { query: "SELECT", timeout: -1 } }, "not negative"],
+  [{ cloudWatch: { metricDataQueries: [] } }, "at least one"],
+  [CLOUDWATCH],
+  [kayenta({}), "or lookback"],
+  [kayenta({ end: "2030-01-01T00:00:00Z" }, { lookback: true }), "end in both"],
+  [kayenta({}, { lookback: true })],
+])("what keeps %j from being measured: %s", (provider, needs?) => {
+  const findings = found([...after({ pause: {} }), health({ provider })]);
+  const messages = findings.filter(({ rule }) => rule === "analysis-cannot-measure").map(({ message }) => message);
+  expect(messages).toEqual(needs ? [expect.stringContaining(needs)] : []);
+});

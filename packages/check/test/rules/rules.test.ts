@@ -71,6 +71,7 @@ const CASES = {
     "name: errors",
     [rollout({ steps: [{ setWeight: 25 }, { analysis: ANALYSIS }] }), health()],
   ],
+  "analysis-cannot-measure": [analysed({ provider: { influxdb: {} } }), "influxdb", analysed({})],
   "analysis-wrong-type": [analysed({ successCondition: "result < 1" }), "successCondition", analysed({})],
   "traffic-around-router": [[...routed(), service("all")], "selector", [rollout(), service("all")]],
   "service-ports-differ": [[rollout(ROUTER), service("stable"), service("canary", {}, 81)], "ports", routed()],

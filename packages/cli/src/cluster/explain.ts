@@ -8,7 +8,14 @@ import {
   snapshotOf,
   topicsOf,
 } from "@rollstate/core";
-import { isKind, KINDS, namespaceOf, parseTime } from "@rollstate/core/internal";
+import {
+  CHECK_CONDITIONS,
+  isKind,
+  KINDS,
+  namespaceOf,
+  parseTime,
+  verifyingTargetGroups,
+} from "@rollstate/core/internal";
 import { readSnapshot } from "@rollstate/kube";
 import { builtInProviderNames } from "@rollstate/kube/internal";
 import { EXIT } from "../exit.ts";
@@ -78,11 +85,18 @@ export async function explain(name: string | undefined, flags: ExplainFlags): Pr
     throw new Error(`--at "${flags.at}" is not a time such as 2026-01-31T09:00:00Z`);
   }
   const { providerNames = [], ...plugins } = await loadPlugins(flags.plugin ?? []);
-  const reconciler = createReconciler({
+  const settings = {
     ...plugins,
     ownNamespaceOnly: flags.ownNamespaceOnly,
     providerNames: [...builtInProviderNames, ...providerNames],
-  });
+  };
+  const reconciler = createReconciler(settings);
+  // Status shows whether its controller has AWS confirm traffic.
+  const verifying = createReconciler({ ...settings, ...verifyingTargetGroups({}) });
+  const reconcilerOf = ({ status }: Rollout): Reconciler =>
+    Array.isArray(status?.conditions) && status.conditions.some((each) => CHECK_CONDITIONS.includes(each?.type))
+      ? verifying
+      : reconciler;
   // A hold rule or a step may read any object, and has no `needs` to say which.
   const readsAnything = plugins.hold || plugins.steps?.length;
   const found = await (flags.file
@@ -90,7 +104,7 @@ export async function explain(name: string | undefined, flags: ExplainFlags): Pr
     : fromCluster(name, flags, reconciler));
   const nowMs = atMs ?? Date.now();
   const accounts = found.rollouts.map((rollout) =>
-    accountOf(rollout, reconciler.explain({ ...found.snapshotFor(rollout), nowMs }, rollout)),
+    accountOf(rollout, reconcilerOf(rollout).explain({ ...found.snapshotFor(rollout), nowMs }, rollout)),
   );
   const paint = paintFor(process.stdout);
   const text = (): string => accounts.map((account) => formatAccount(account, nowMs, paint)).join("\n");

@@ -5,7 +5,7 @@ export * from "./expr/shared.ts";
 export { judgeReading } from "./judge.ts";
 export type * from "./measure.ts";
 export { analysisRunNeeds, jobNeeds, reconcileAnalysisRun } from "./reconcile.ts";
-export { holdsFor } from "./result.ts";
+export { holdsFor, isGroupedByTag } from "./result.ts";
 export { resolveRolloutArguments } from "./rollout-arguments.ts";
 export { buildRunSpec } from "./run-spec.ts";
 export { JOB_KEYS, JOB_METRIC_ANNOTATION } from "./sources/job-object.ts";

@@ -3,7 +3,7 @@ import { compareText, isRecord } from "../support/json.ts";
 import { clip } from "../support/size.ts";
 import { ExprError } from "./expr/error.ts";
 import type { Conditions, Reading, Verdict } from "./measure.ts";
-import { holdsFor } from "./result.ts";
+import { holdsFor, shownPart } from "./result.ts";
 
 /** Leaves room in status for the cause. */
 const QUOTED_LENGTH_MAX = 512;
@@ -49,7 +49,7 @@ export function judgeReading(reading: Finished, conditions: Judging, nowMs: numb
   if (reading.kind !== "value") return reading;
   let shown: string;
   try {
-    shown = showValue(reading.value);
+    shown = showValue(shownPart(reading.value, conditions.provider));
   } catch (error) {
     // A provider's value may be anything, such as JSON that is nested deeper than the stack.
     return { kind: "error", message: messageOf(error) };

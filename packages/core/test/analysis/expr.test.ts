@@ -29,6 +29,20 @@ const VALUES = {
     ["[max(1, 2.5, 2), min(3, -1), type(sum([1, 2])), type(asFloat(1)), type(asInt(1.5))]", "[2.5 -1 int float int]"],
     ["[isNaN(asFloat('NaN')), isInf(-1 / 0), 0 / 0 < 1, 0 / 0 >= 1, 0 / 0 == 0 / 0]", "[true true false false false]"],
   ],
+  "lists, as in Expr 1.17": [
+    ["[max(result.latency), min(result.latency), max(1, [2, [7]], 3), min([]), max(5)]", "[300 80.5 7 <nil> 5]"],
+    ["[mean(1, [2, [6]]), median(9, [1], 2), mean(4), max([1, 0 / 0]), max([0 / 0, 1])]", "[3 2 4 1 NaN]"],
+    ["[sum(result.checks, .ms), sum(1..3, {# * 2}), sum([], #), count([true, false, true])]", "[15 12 0 2]"],
+    [
+      "[map(sortBy(result.checks, .ms), .name), sortBy(1..3, -#), sortBy(1..3, #, 'desc')]",
+      "[[disk dns queue] [3 2 1] [3 2 1]]",
+    ],
+    [
+      "[reverse(1..3), uniq([1, 2, 1.0, 'a', 'a']), concat([1], [[2]]), flatten([1, [2, [3]]])]",
+      "[[3 2 1] [1 2 a] [1 [2]] [1 2 3]]",
+    ],
+  ],
+  "what only Expr 1.15 allows": [["let reverse = 'ms'; sortBy(result.checks, reverse)[0].name", "disk"]],
   logic: [
     ["true || 1 / nil > 0", "true"],
     ["[result.latency[9] > 1 || true, result.none > 1 and false]", "[true false]"],
@@ -123,7 +137,7 @@ test.each([
   ["string(result.latency[0]) != 120", "invalid operation: string != int"],
   ["asInt(result.latency[0]) in ['120', '80']", "invalid operation: int == string"],
   ["(first(0.9) ?? 0) < 0.05", "expected array, but got float"],
-  ["max(result.latency) == 300", "write last(sort(list))"],
+  ["max(result.checks) == 300", "expected a number, but got map"],
   ["5 % 0 == 0", "divide by zero"],
   ["asInt('1.5') == 1", '"1.5" is not an int'],
   ["asFloat('') == 0", '"" is not a float'],

@@ -156,7 +156,7 @@ test.each([
   ["sort([1, 2.5])", "cannot sort"],
   ["reduce([], #acc + #)", "empty array"],
   ["fromPairs([[1]])", "a pair has 2"],
-  ["max(1, result.list)", "but got array"],
+  ["max(1, [nil])", "but got nil"],
   ["fromJSON('{')", "invalid JSON"],
   ...["'YWJ'", "'YW!j'"].map((text) => [`fromBase64(${text})`, "invalid base64"]),
   ["'a' matches result.text + '('", "("],

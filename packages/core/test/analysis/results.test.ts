@@ -25,6 +25,18 @@ test.each([
   ["datadog", "default(result, 0) == 0.5", [0.5], "Successful"],
   ["datadog", "all(result, # < 1)", [0.5], "Successful"],
   ["datadog", "result[0] < 1", [2], "Failed"],
+  ["datadog", "(first(default(result, [])) ?? 0) < 1", [2], "Failed"],
+  ["datadog", "max(result) < 1", [2], "Failed"],
+  ["datadog", "max(result) < 1", [0.5, 2], "Failed"],
+  ["datadog", "max(result) < 1", null, expect.stringContaining("nil or empty")],
+  ["prometheus", "max(result) < 1", [], expect.stringContaining("nil or empty")],
+  [
+    "cloudWatch",
+    "max(map(result, .Values)) < 1",
+    [{ Values: [0] }, { Values: [] }],
+    expect.stringContaining("no data"),
+  ],
+  ["cloudWatch", "all(flatten(map(result, .Values)), # < 1)", [{ Values: [] }], expect.stringContaining("no data")],
   ["datadog", "result < 1", [0.5, 0.5], expect.stringContaining("array < int")],
 ])("for %s, %s on %j gives %s", (provider, condition, value, expected) => {
   expect(judged(provider, condition, value)).toEqual(expected);

@@ -144,7 +144,8 @@ describe("weights", () => {
   });
 
   test("turning verification off forgets what was confirmed", () => {
-    expect(said(run(canary, start, [turn(null)]).last)).toBeUndefined();
+    const { last } = run(canary, start, [turn(null)]);
+    expect([said(last), last.status.alb, last.status.albs]).toEqual([undefined, undefined, undefined]);
   });
 
   test("nothing is asked or recorded with verification off", () => {

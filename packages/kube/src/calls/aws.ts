@@ -1,5 +1,6 @@
 // The controller's AWS identity. AWS's packages find it and sign with it, and are loaded when that is first needed.
 import { createHash, createHmac, type Hash, type Hmac } from "node:crypto";
+import { stringify } from "node:querystring";
 import type { fromNodeProviderChain } from "@aws-sdk/credential-providers";
 import { messageOf } from "../support/errors.ts";
 import { type HttpRequest, parseUrl, request } from "./http.ts";
@@ -16,6 +17,7 @@ interface SdkRequest {
   readonly hostname: string;
   readonly port?: number;
   readonly path: string;
+  readonly query?: Record<string, string | string[] | null>;
   readonly method: string;
   readonly headers: Record<string, string>;
   readonly body?: string | Uint8Array;
@@ -36,8 +38,9 @@ interface Identity {
 
 function handlerOver(send: Send): RequestHandler {
   return {
-    async handle({ protocol, hostname, port, path, method, headers, body = "" }) {
-      const url = `${protocol}//${hostname}${port ? `:${port}` : ""}${path}`;
+    async handle({ protocol, hostname, port, path, query, method, headers, body = "" }) {
+      const url = parseUrl(`${protocol}//${hostname}${port ? `:${port}` : ""}${path}`);
+      url.search = stringify(query);
       const text = typeof body === "string" ? body : new TextDecoder().decode(body);
       const reply = await send({ url, method, headers, body: text, timeoutMs: TIMEOUT_MS });
       return { response: { statusCode: reply.status, headers: {}, body: Buffer.from(reply.body) } };
@@ -58,16 +61,18 @@ function codeOf(error: unknown): string {
 let defaultChain: Credentials | undefined;
 
 async function credentialsOf({ region, profile, roleArn }: Partial<Identity>): ReturnType<Credentials> {
-  const { fromNodeProviderChain, fromTemporaryCredentials } = await import("@aws-sdk/credential-providers");
+  const { fromIni, fromNodeProviderChain, fromTemporaryCredentials } = await import("@aws-sdk/credential-providers");
   const clientConfig = { requestHandler: forCredentials };
   defaultChain ??= fromNodeProviderChain({ clientConfig });
-  const own = profile ? fromNodeProviderChain({ profile, clientConfig }) : defaultChain;
+  // The whole chain would go on to the default identity if there is no such profile.
+  const own = profile ? fromIni({ profile, clientConfig }) : defaultChain;
   const params = { RoleArn: roleArn, RoleSessionName: "rollstate" };
   const chain = roleArn
     ? fromTemporaryCredentials({ masterCredentials: own, params, clientConfig: { ...clientConfig, region } })
     : own;
+  const whose = roleArn ? " for the role" : profile ? " for the profile" : "";
   return chain().catch((error: unknown) => {
-    throw new OwnError(`the controller got no AWS credentials${roleArn ? " for the role" : ""}: ${codeOf(error)}`);
+    throw new OwnError(`the controller got no AWS credentials${whose}: ${codeOf(error)}`);
   });
 }
 

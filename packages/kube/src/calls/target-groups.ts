@@ -123,9 +123,11 @@ async function boundTo(
 async function targetsOf(client: Client, question: TargetsQuestion, context: CallContext): Promise<TargetsAnswer> {
   const { bindings, subsets } = await boundTo(client, question, context);
   const described = bindings.map(async ({ targetGroupARN: arn = "", targetType = "", serviceRef }) => {
-    const { TargetHealthDescriptions = [] } = await askAws(context, (elb) =>
-      elb.describeTargetHealth({ TargetGroupArn: arn }),
-    );
+    // A group of instances has no pods to look for.
+    const { TargetHealthDescriptions = [] } =
+      targetType === "instance"
+        ? {}
+        : await askAws(context, (elb) => elb.describeTargetHealth({ TargetGroupArn: arn }));
     const targets = TargetHealthDescriptions.map(
       ({ Target, TargetHealth }) => `${Target?.Id}:${Target?.Port} ${TargetHealth?.State}`,
     );

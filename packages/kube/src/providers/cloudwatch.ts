@@ -96,6 +96,7 @@ export const cloudWatchProvider: MetricProvider = {
       throw new OwnError(`series ${all.indexOf(partial)} of the result is ${status ?? "not Complete"}`);
     }
     for (const word of [...Object.keys(all[0] ?? {}), "Complete"]) context.disclose?.(word);
-    return { kind: "value", value: all };
+    const codes = new Set(all.flatMap(({ Messages }) => Messages.map(({ Code }) => Code)));
+    return { kind: "value", value: all, ...(codes.size > 0 && { metadata: { messages: [...codes].join(",") } }) };
   },
 };

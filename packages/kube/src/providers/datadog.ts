@@ -8,7 +8,7 @@ import { OwnError, quoting } from "../calls/own-error.ts";
 import { endpoint, positiveDuration } from "./fields.ts";
 import { SHARED_SECRETS, type Sharing } from "./profile.ts";
 import type { MeasurementContext, MetricProvider } from "./provider.ts";
-import { listOf, parsed, readReply } from "./reply.ts";
+import { leftOut, listOf, parsed, readReply } from "./reply.ts";
 
 const ADDRESS = "https://api.datadoghq.com";
 const SHARED_SECRET = SHARED_SECRETS.datadog;
@@ -46,7 +46,9 @@ const timeseries: Api = {
     const { status, error, series } = readReply("Datadog", timeseriesReply, reply);
     // A query that is wrong is answered with 200 and no series, which must not pass for a lack of data.
     if (status === "error" || error) throw quoting("Datadog refused the query", `${error}`);
-    return { kind: "value", value: series?.[0]?.pointlist?.findLast(([, value]) => value !== null)?.[1] ?? null };
+    const [first, ...others] = series ?? [];
+    const value = first?.pointlist?.findLast(([, found]) => found !== null)?.[1] ?? null;
+    return { kind: "value", value, ...leftOut("seriesIgnored", others.length) };
   },
 };
 
@@ -71,7 +73,11 @@ function grouped(values: readonly (number | null)[], tags: readonly (readonly st
   const surplus = groups.length - GROUPS_SHOWN_MAX;
   const shown =
     surplus > 0 ? groups.toSorted((a, b) => a.value - b.value).toSpliced(GROUPS_SHOWN_MAX / 2, surplus) : groups;
-  const metadata = { groups: JSON.stringify(shown), ...(surplus > 0 && { groups_truncated: "true" }) };
+  const metadata = {
+    groups: JSON.stringify(shown),
+    ...(surplus > 0 && { groups_truncated: "true" }),
+    ...leftOut("groupsWithoutData", values.length - groups.length).metadata,
+  };
   return { kind: "value", value: groups.map(({ value }) => value), metadata };
 }
 

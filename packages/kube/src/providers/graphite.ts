@@ -6,7 +6,7 @@ import { parseUrl } from "../calls/http.ts";
 import { OwnError } from "../calls/own-error.ts";
 import { endpoint } from "./fields.ts";
 import type { MetricProvider } from "./provider.ts";
-import { listOf, numberText, parsed, readReply } from "./reply.ts";
+import { leftOut, listOf, numberText, parsed, readReply } from "./reply.ts";
 
 const TIMEOUT_MS = 10_000;
 
@@ -23,8 +23,9 @@ export const graphiteProvider: MetricProvider = {
     const fields = new URLSearchParams(query.replace(/\s+/g, ""));
     fields.set("format", "json");
     url.search = fields.toString();
-    const [first] = readReply("Graphite", answer, await context.request({ url, timeoutMs: TIMEOUT_MS }));
+    const [first, ...others] = readReply("Graphite", answer, await context.request({ url, timeoutMs: TIMEOUT_MS }));
     if (!first?.datapoints.length) throw new OwnError("the query gave no points");
-    return { kind: "value", value: first.datapoints.map(([found]) => found).filter((found) => found !== null) };
+    const values = first.datapoints.map(([found]) => found).filter((found) => found !== null);
+    return { kind: "value", value: values, ...leftOut("seriesIgnored", others.length) };
   },
 };

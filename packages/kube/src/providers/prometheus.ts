@@ -1,6 +1,14 @@
 // https://prometheus.io/docs/prometheus/latest/querying/api/
 
-import { evaluateTime, messageOf, type PrometheusConfig, parseJson, prometheusConfig } from "@rollstate/core/internal";
+import {
+  clip,
+  evaluateTime,
+  messageOf,
+  type PrometheusConfig,
+  parseJson,
+  prometheusConfig,
+  type Reading,
+} from "@rollstate/core/internal";
 import { match } from "ts-pattern";
 import * as z from "zod";
 import type { HttpReply, HttpRequest } from "../calls/http.ts";
@@ -27,6 +35,7 @@ const histogram = z.never({ error: "a native histogram is no number: use histogr
 
 const success = z.object({
   status: z.literal("success"),
+  warnings: listOf(z.string()).optional(),
   data: z.discriminatedUnion("resultType", [
     z.object({ resultType: z.literal("scalar"), result: sample }),
     z.object({ resultType: z.literal("vector"), result: listOf(z.object({ histogram, value: sample })) }),
@@ -37,18 +46,22 @@ const success = z.object({
   ]),
 });
 
-function resultOf(reply: HttpReply): number | number[] {
+function readingOf(reply: HttpReply): Reading {
   const failed = failure.safeParse(parseJson(reply.body)).data;
   if (failed)
     throw new OwnError(
       `Prometheus answered ${reply.status}${ERROR_TYPES.includes(failed.errorType) ? `, ${failed.errorType}` : ""}`,
       `${failed.errorType}: ${failed.error}`,
     );
-  return match(readReply("Prometheus", success, reply).data)
+  const { data, warnings = [] } = readReply("Prometheus", success, reply);
+  const value = match(data)
     .with({ resultType: "scalar" }, ({ result }) => result)
     .with({ resultType: "vector" }, ({ result }) => result.map(({ value }) => value))
     .with({ resultType: "matrix" }, ({ result }) => result.flatMap(({ values }) => values))
     .exhaustive();
+  // This is how Thanos and the like say that a part of the data is missing.
+  const metadata = { warnings: clip(warnings.map((text) => `"${text}"`).join(", ")) };
+  return { kind: "value", value, ...(warnings.length > 0 && { metadata }) };
 }
 
 function rangeOf(range: NonNullable<PrometheusConfig["rangeQuery"]>, nowMs: number): Record<string, string> {
@@ -86,7 +99,7 @@ export function prometheusProvider(sharing: Sharing): MetricProvider {
         for (const [name, value] of form) url.searchParams.set(name, value);
         reply = await ask({ ...transport, url, headers });
       }
-      return { kind: "value", value: resultOf(reply) };
+      return readingOf(reply);
     },
   };
 }

@@ -1,4 +1,4 @@
-import { parseJson } from "@rollstate/core/internal";
+import { parseJson, type Reading } from "@rollstate/core/internal";
 import * as z from "zod";
 import type { HttpReply } from "../calls/http.ts";
 import { OwnError, quoting } from "../calls/own-error.ts";
@@ -57,4 +57,9 @@ export function readReply<T>(source: string, schema: z.ZodType<T>, reply: HttpRe
   const result = schema.safeParse(parseJson(bodyOf(source, reply)));
   if (result.success) return result.data;
   throw new OwnError(`the answer is not one of ${source}: ${describeMismatch(result.error)}`);
+}
+
+/** Metadata that counts what a reply held and the conditions do not get to see. */
+export function leftOut(name: string, count: number): Pick<Reading, "metadata"> {
+  return count > 0 ? { metadata: { [name]: `${count}` } } : {};
 }

@@ -47,7 +47,8 @@ export function reported(
     const { shown, message } = reading;
     return short({ ...reading, shown: shown && secrecy.text(shown), message: message && secrecy.text(message) });
   }
-  const show = (value: unknown): string | undefined => judgeReading({ kind: "value", value }, {}, nowMs).shown;
+  const show = (value: unknown, provider?: string): string | undefined =>
+    judgeReading({ kind: "value", value }, { provider }, nowMs).shown;
   const whole = show(reading.value);
   const words = wordsOf(action);
   const clean = secrecy.isNeeded ? redacted(reading.value, secrecy, (text) => words.has(text)) : reading.value;
@@ -58,7 +59,7 @@ export function reported(
 
   const judged = judgeReading(reading, revealed, nowMs);
   if (isPlain) return short(judged);
-  if (judged.kind === "verdict") return short({ ...judged, shown: shown ?? MASK });
+  if (judged.kind === "verdict") return short({ ...judged, shown: show(clean, action.provider) ?? MASK });
   if (hasSecretCondition) return { kind: "error", message: `a condition failed, and its error is ${WITHHELD}` };
   // An error may quote the value. One that the clean value gives in the same place cannot.
   const place = placeOf(judged.message);

@@ -2,15 +2,7 @@ import { ALB_TARGETS, ALB_WEIGHTS } from "@rollstate/core/internal";
 import { expect, test } from "vitest";
 import { createCaller } from "../../src/calls/caller.ts";
 import { targetGroupHandlers } from "../../src/calls/target-groups.ts";
-import { error, serve, useAws } from "../providers/support.ts";
-
-function xml(value) {
-  if (Array.isArray(value)) return value.map((item) => `<member>${xml(item)}</member>`).join("");
-  if (typeof value !== "object") return `${value}`;
-  return Object.entries(value)
-    .map(([name, field]) => `<${name}>${xml(field)}</${name}>`)
-    .join("");
-}
+import { elbReply, error, serve, useAws, xml } from "../providers/support.ts";
 
 const arn = (index) => `arn:aws:elasticloadbalancing:eu-west-1:1:targetgroup/g${index}/1`;
 const GROUPS = Array.from({ length: 21 }, (_, index) => ({ TargetGroupName: `g${index}`, TargetGroupArn: arn(index) }));
@@ -45,7 +37,7 @@ const RESULTS = {
 };
 
 function asAws({ form }) {
-  return { body: xml({ [`${form.Action}Response`]: { [`${form.Action}Result`]: RESULTS[form.Action](form) } }) };
+  return elbReply(form.Action, RESULTS[form.Action](form));
 }
 
 async function ask(handler, input, { aws = asAws, objects = {} } = {}) {

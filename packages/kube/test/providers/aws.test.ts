@@ -1,5 +1,5 @@
 import { createHash, createHmac } from "node:crypto";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { prometheusProvider } from "../../src/providers/prometheus.ts";
 import { AWS_KEYS, diverted, error, measure, serve, useAws } from "./support.ts";
 
@@ -39,6 +39,12 @@ describe("CloudWatch", () => {
       { ...series("a", [3, 2]), Timestamps: [new Date(3000), new Date(2000)], Messages: [] },
       { ...series("b", []), Messages: [] },
     ]);
+  });
+
+  test("status shows the values alone, and the codes of a series' messages", async () => {
+    const noted = { ...series("a", [3, 2]), Messages: [{ Code: "ArithmeticError", Value: "by zero" }] };
+    const { reading } = await ask([page([noted, series("b", [])])], "len(result) == 2");
+    expect(reading).toMatchObject({ shown: "[[3,2],[]]", metadata: { messages: "ArithmeticError" } });
   });
 
   test.each([
@@ -121,8 +127,17 @@ describe("Prometheus with sigv4", () => {
     ]);
   });
 
+  test("a profile that does not exist is not replaced by the pod's own role", async () => {
+    const { url, requests } = await serve(() => ({ body: ROLE.replaceAll("AssumeRole", "AssumeRoleWithWebIdentity") }));
+    const environment = useAws(url);
+    vi.stubEnv("AWS_WEB_IDENTITY_TOKEN_FILE", import.meta.filename);
+    vi.stubEnv("AWS_ROLE_ARN", "arn:aws:iam::1:role/pod");
+    const prometheus = { address: url, authentication: { sigv4: { profile: "absent" } } };
+    expect([await measure({ prometheus }, { environment }), requests]).toEqual([error("for the profile"), []]);
+  });
+
   test.each([
-    [{ profile: "absent" }, {}, "no AWS credentials"],
+    [{ profile: "absent" }, { ownNamespaceOnly: true }, "only its default AWS identity"],
     [{ region: "tenant.invalid/" }, {}, "not a region"],
     [{ roleArn: "arn" }, { ownNamespaceOnly: true }, "only its default AWS identity"],
   ])("%j with %j is refused before any request", async (sigv4, options, message) => {

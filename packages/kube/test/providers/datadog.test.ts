@@ -77,7 +77,10 @@ test("groups are a list, and status names each one that has data, unless a name 
   const reply = columns(tag("eu", "eu", "us"), tag("get_/a", "get_/b", "app-456"), { values: [0.1, null, 0.3] });
   const { value, metadata } = (await ask(V2, reply)).reading;
   expect(value).toEqual([0.1, 0.3]);
-  expect(metadata).toEqual({ groups: '[{"name":"eu,get_/a","value":0.1},{"name":"*****","value":0.3}]' });
+  expect(metadata).toEqual({
+    groups: '[{"name":"eu,get_/a","value":0.1},{"name":"*****","value":0.3}]',
+    groupsWithoutData: "1",
+  });
 });
 
 test("of many groups, conditions see all, and status the fifty at each extreme", async () => {

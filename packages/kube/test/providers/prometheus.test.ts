@@ -112,3 +112,9 @@ test.each([
   expect((await measure({ prometheus: { address: url, ...config } })).message).toContain(message);
   expect(requests).toEqual([]);
 });
+
+test("a warning, as of a partial response, is kept for status", async () => {
+  const { url } = await serve(() => ({ body: { ...ONE.body, warnings: ["store a is down", "b too"] } }));
+  const { metadata } = await measure({ prometheus: { address: url, query: "up" } });
+  expect(metadata).toEqual({ warnings: '"store a is down", "b too"' });
+});

@@ -73,7 +73,12 @@ describe("Graphite", () => {
     ['[{"datapoints":[[1,0],[null,1],["2.5",2],[1e9999,3]]},{"datapoints":[[9,0]]}]', [1, 2.5, Infinity]],
     ['[{"datapoints":[[null,1]]}]', []],
   ])("%s is %j", async (body, value) => {
-    expect((await ask(body)).reading).toEqual({ kind: "value", value });
+    expect((await ask(body)).reading).toMatchObject({ kind: "value", value });
+  });
+
+  test("status counts the series that are not judged", async () => {
+    const { reading } = await ask([1, 2, 3].map((value) => ({ datapoints: [[value, 0]] })));
+    expect(reading).toEqual({ kind: "value", value: [1], metadata: { seriesIgnored: "2" } });
   });
 
   test.each([

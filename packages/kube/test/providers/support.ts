@@ -59,6 +59,19 @@ export function useAws(endpoint) {
   return environment;
 }
 
+export function xml(value) {
+  if (Array.isArray(value)) return value.map((item) => `<member>${xml(item)}</member>`).join("");
+  if (typeof value !== "object") return `${value}`;
+  return Object.entries(value)
+    .map(([name, field]) => `<${name}>${xml(field)}</${name}>`)
+    .join("");
+}
+
+/** As Elastic Load Balancing answers an action. */
+export function elbReply(action, result) {
+  return { body: xml({ [`${action}Response`]: { [`${action}Result`]: result } }) };
+}
+
 export const error = (part) => ({ kind: "error", message: expect.stringContaining(part) });
 
 export const TOKEN = 's3 cr&t/"key"';

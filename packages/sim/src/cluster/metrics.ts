@@ -1,4 +1,5 @@
 import type { Measure, MeasurementResult, Reading } from "@rollstate/core";
+import { isGroupedByTag } from "@rollstate/core/internal";
 import type { EventValues, Verdict } from "../scenario/scenario.ts";
 import { field, text } from "../view/fields.ts";
 import type { Environment } from "./cluster.ts";
@@ -50,6 +51,7 @@ function readingOf({ provider, config }: Measure, { value, bytes }: NonNullable<
     const series = { Id: "", Label: "", StatusCode: "Complete", Timestamps: [], Values: list, Messages: [] };
     return { kind: "value", value: [series] };
   }
+  if (provider === "datadog" && isGroupedByTag(config)) return { kind: "value", value: list.length > 0 ? list : null };
   const isList = GIVE_LISTS.includes(provider) || (Array.isArray(value) && !isUnwrapped(provider, list));
   return { kind: "value", value: isList ? list : items[0] };
 }

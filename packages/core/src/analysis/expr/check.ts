@@ -1,7 +1,7 @@
 // What is wrong whatever the result, even in a branch that would not run: names, numbers of arguments and patterns.
 import { toText } from "./bytes.ts";
 import { fail } from "./error.ts";
-import { FUNCTIONS } from "./functions/index.ts";
+import { FUNCTIONS, predicateOf } from "./functions/index.ts";
 import { PREDICATES } from "./functions/predicates.ts";
 import { DEPTH_MAX } from "./limits.ts";
 import type { Patterns } from "./pattern.ts";
@@ -11,13 +11,21 @@ import type { Value } from "./value.ts";
 /** A node, with the variables that it can see. */
 type Scoped = readonly [Node | undefined, readonly string[]];
 
-function checkCall({ name, args, at }: NodeOf<"call">, names: readonly string[]): Scoped[] {
-  const predicate = PREDICATES.get(name);
+function checkCall(node: NodeOf<"call">, names: readonly string[]): Scoped[] {
+  const { name, args, at } = node;
+  const predicate = predicateOf(node);
   const [least, most] = (predicate ?? FUNCTIONS.get(name))?.arity ?? fail(`unknown function ${name}`, at);
   if (args.length < least) fail(`not enough arguments to call ${name}`, at);
   if (args.length > most) fail(`too many arguments to call ${name}`, at);
   const inBody = predicate && [...names.filter((outer) => !outer.startsWith("#")), ...predicate.pointers];
   return args.map((argument, index) => [argument, (index === 1 && inBody) || names]);
+}
+
+/** Expr 1.15 lacked these, so a condition may have a variable of such a name. */
+const NEWER_FUNCTIONS = ["reverse", "uniq", "concat", "flatten"];
+
+function isReserved(name: string): boolean {
+  return (FUNCTIONS.has(name) || PREDICATES.has(name)) && !NEWER_FUNCTIONS.includes(name);
 }
 
 function checkPattern(node: Node, patterns: Patterns): void {
@@ -45,7 +53,7 @@ function checkNode(node: Node, names: readonly string[]): Scoped[] {
         node.at,
       );
     case "let":
-      if (names.includes(node.name) || FUNCTIONS.has(node.name) || PREDICATES.has(node.name)) {
+      if (names.includes(node.name) || isReserved(node.name)) {
         fail(`cannot redeclare ${node.name}`, node.at);
       }
       return [...inside(node.value), [node.body, [...names, node.name]]];

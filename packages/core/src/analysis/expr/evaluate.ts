@@ -1,8 +1,7 @@
 // A walk over a checked tree. It uses `switch`, as a predicate may come here a million times.
 import { fetchFrom, slice } from "./access.ts";
 import { fail } from "./error.ts";
-import { FUNCTIONS } from "./functions/index.ts";
-import { PREDICATES } from "./functions/predicates.ts";
+import { FUNCTIONS, predicateOf } from "./functions/index.ts";
 import { callMethod } from "./functions/time.ts";
 import { demandCollection, demandComparable, demandIndex } from "./known-types.ts";
 import { applyBinary, applyUnary, isInRange } from "./operators.ts";
@@ -83,10 +82,10 @@ function index(node: NodeOf<"index">, scope: Scope, runtime: Runtime): Value {
 }
 
 function call(node: NodeOf<"call">, scope: Scope, runtime: Runtime): Value {
-  const predicate = PREDICATES.get(node.name);
+  const predicate = predicateOf(node);
   const body = node.args[1];
   if (predicate && body) {
-    const [list, initial] = operands(node, node.args.toSpliced(1, 1), scope, runtime);
+    const [list, third] = operands(node, node.args.toSpliced(1, 1), scope, runtime);
     demandData(list);
     const apply = (item: Value, position: number, accumulated: Value = null): Value => {
       const outer = {
@@ -96,7 +95,7 @@ function call(node: NodeOf<"call">, scope: Scope, runtime: Runtime): Value {
       };
       return operand(node, body, { name: "#", value: item, outer }, runtime);
     };
-    return predicate.call(asList(list), apply, initial);
+    return predicate.call(asList(list), apply, third, runtime);
   }
   const builtin = FUNCTIONS.get(node.name) ?? fail(`unknown function ${node.name}`);
   const args = operands(node, node.args, scope, runtime);

@@ -1,4 +1,4 @@
-// An interpreter for the Expr language, version 1.15, with the functions that Argo Rollouts adds.
+// An interpreter for the Expr language, version 1.15, with the list functions of 1.17 and those that Argo Rollouts adds.
 import { check } from "./check.ts";
 import { ExprError } from "./error.ts";
 import { evaluate } from "./evaluate.ts";

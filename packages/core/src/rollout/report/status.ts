@@ -11,7 +11,7 @@ import { restartOf } from "../classify/restart.ts";
 import { countsOf } from "../observe/counts.ts";
 import { selectedHash, steeredRoutes } from "../observe/traffic.ts";
 import type { View } from "../observe/view.ts";
-import { CHECK_CONDITIONS } from "../target-groups/questions.ts";
+import { CHECK_CONDITIONS, WEIGHTS_CONDITION } from "../target-groups/questions.ts";
 import { conditionsOf } from "./conditions.ts";
 import { durationOf } from "./duration.ts";
 import { pauseMessage, type StatusPhase, statusPhaseOf, writtenPhase } from "./status-phase.ts";
@@ -108,6 +108,10 @@ export function nextStatus(
     message: undefined,
   });
   if (view.albs) Object.assign(status, asJson({ alb: view.albs.at(-1), albs: view.albs }));
+  // Once nothing keeps them current, they could point an analysis at the wrong target group.
+  if (!view.checks.some(({ condition }) => condition.type === WEIGHTS_CONDITION)) {
+    for (const field of ["alb", "albs"]) Reflect.deleteProperty(status, field);
+  }
   // Unlike the other numbers, the index is written even when it is zero.
   if (settings.steps.length > 0) status.currentStepIndex = attempt.stepIndex;
   const statusPhase = statusPhaseOf(view, phase, status);

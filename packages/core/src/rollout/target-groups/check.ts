@@ -26,7 +26,7 @@ export interface Question<Answer> {
   readonly subject: string;
   readonly handler: string;
   readonly input: unknown;
-  /** All else that `judge` depends on. */
+  /** What is to be confirmed. It holds no option of the controller, which `explain` would not know. */
   readonly expected: unknown;
   /** None if there proves to be nothing to verify. */
   judge(answer: Answer): readonly Finding[];
@@ -51,7 +51,7 @@ function verdictOf(findings: readonly Finding[], subject: string): Verdict {
 
 export function check<Answer>({ rollout, status, snapshot, nowMs }: View, question: Question<Answer>): Check {
   const { type, subject, handler, input } = question;
-  const digest = ` [${shortHash(JSON.stringify([input, question.expected]))}]`;
+  const digest = ` [${shortHash(JSON.stringify(question.expected))}]`;
   const last = status.conditions?.find((each) => each.type === type && each.message?.endsWith(digest));
   const target = targetOf(rollout);
   // With the time in it, an answer counts for one round only.

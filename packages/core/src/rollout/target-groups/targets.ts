@@ -38,6 +38,6 @@ export function checkTargets(view: View, service: Service, bindingApiVersion: st
     });
   }
   const subject = `the pods of Service ${input.service}`;
-  const expected = [view.newest.hash, ports];
+  const expected = [input.service, view.newest.hash, ports];
   return check(view, { type: TARGETS_CONDITION, subject, handler: ALB_TARGETS, input, expected, judge });
 }

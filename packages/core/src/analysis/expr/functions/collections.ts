@@ -1,8 +1,22 @@
 import { lookUp } from "../access.ts";
 import { fail } from "../error.ts";
-import { compare } from "../operators.ts";
+import { applyBinary, compare } from "../operators.ts";
 import { type Builtin, type Runtime, unary } from "../runtime.ts";
-import { AnyKeyMap, asKey, asList, asMap, asString, isList, isMap, mismatch, typeOf, type Value } from "../value.ts";
+import {
+  AnyKeyMap,
+  asBool,
+  asKey,
+  asList,
+  asMap,
+  asString,
+  demandData,
+  isList,
+  isMap,
+  type List,
+  mismatch,
+  typeOf,
+  type Value,
+} from "../value.ts";
 
 function length(value: Value): bigint {
   if (isMap(value)) return BigInt(value.size);
@@ -30,10 +44,41 @@ function fromPairs(pairs: Value): Value {
   return map;
 }
 
-function sortBy(list: Value | undefined, field: Value | undefined, direction: Value, { budget }: Runtime): Value {
-  if (direction !== "asc" && direction !== "desc") fail('the order must be "asc" or "desc"');
+/** The items of a list, and of the lists in it. A series without data must not vanish among the others. */
+export function flattened(list: List, { budget }: Runtime): Value[] {
+  const items: Value[] = [];
+  function visit(value: Value, depth: number): void {
+    budget.visit(depth);
+    demandData(value);
+    if (isList(value)) for (const item of value) visit(item, depth + 1);
+    else items.push(value);
+  }
+  visit(list, 0);
+  return items;
+}
+
+function uniq(list: Value, runtime: Runtime): Value {
+  const kept: Value[] = [];
+  for (const item of asList(list)) {
+    runtime.budget.spend(kept.length);
+    if (!kept.some((other) => applyBinary("==", item, other, runtime))) kept.push(item);
+  }
+  return kept;
+}
+
+function sortByField(list: Value | undefined, field: Value | undefined, direction: Value, runtime: Runtime): Value {
   const name = asString(field);
-  const keyed = asList(list).map((item) => ({ item, key: isMap(item) ? (item.get(name) ?? null) : item }));
+  return sortBy(asList(list), (item) => (isMap(item) ? (item.get(name) ?? null) : item), direction, runtime);
+}
+
+export function sortBy(
+  list: List,
+  keyOf: (item: Value, index: number) => Value,
+  direction: Value,
+  { budget }: Runtime,
+): Value {
+  if (direction !== "asc" && direction !== "desc") fail('the order must be "asc" or "desc"');
+  const keyed = list.map((item, index) => ({ item, key: keyOf(item, index) }));
   keyed.sort(({ key: a }, { key: b }) => {
     budget.spend(1);
     if (typeof a === "string") budget.spendOnBytes(a.length);
@@ -54,9 +99,14 @@ export const COLLECTION_FUNCTIONS: Readonly<Record<string, Builtin>> = {
   values: unary((map) => [...asMap(map).values()]),
   toPairs: unary((map) => [...asMap(map)]),
   fromPairs: unary(fromPairs),
-  sort: { arity: [1, 2], call: ([list, direction = "asc"], runtime) => sortBy(list, "", direction, runtime) },
+  count: unary((list) => BigInt(asList(list).filter((item) => asBool(item)).length)),
+  reverse: unary((list) => asList(list).toReversed()),
+  uniq: unary(uniq),
+  concat: { arity: [1, Infinity], call: (lists) => lists.flatMap((list) => asList(list)) },
+  flatten: unary((list, runtime) => flattened(asList(list), runtime)),
+  sort: { arity: [1, 2], call: ([list, direction = "asc"], runtime) => sortByField(list, "", direction, runtime) },
   sortBy: {
     arity: [2, 3],
-    call: ([list, field, direction = "asc"], runtime) => sortBy(list, field, direction, runtime),
+    call: ([list, field, direction = "asc"], runtime) => sortByField(list, field, direction, runtime),
   },
 };

@@ -2,7 +2,8 @@ import { toText } from "../bytes.ts";
 import { fail } from "../error.ts";
 import { applyBinary, applyUnary, sum } from "../operators.ts";
 import { type Builtin, unary } from "../runtime.ts";
-import { asFloat, asInt, asList, isList, mismatch, toInt64, type Value } from "../value.ts";
+import { asFloat, asInt, asList, isList, isNumber, type List, mismatch, toInt64, type Value } from "../value.ts";
+import { flattened } from "./collections.ts";
 
 function toInt(value: Value): bigint {
   if (typeof value !== "string") return asInt(value);
@@ -22,29 +23,34 @@ function onFloat(call: (value: number) => Value): Builtin {
   return unary((value) => call(asFloat(value)));
 }
 
-/** Of its arguments. Only later versions of Expr look into a list. */
+/** Of its arguments, and of the numbers in those that are lists. With none it is nil. */
 function extreme(isBeatenBy: "<" | ">"): Builtin {
-  const forLists = `${isBeatenBy === "<" ? "last" : "first"}(sort(list))`;
   return {
     arity: [1, Infinity],
-    call(args, runtime) {
-      if (args.some(isList)) fail(`expected numbers, but got array; write ${forLists}`);
-      return args.reduce((best, next) => (best === null || applyBinary(isBeatenBy, best, next, runtime) ? next : best));
-    },
+    call: (args, runtime) =>
+      args
+        .flatMap((value) => (isList(value) ? flattened(value, runtime).map(asNumber) : [value]))
+        .reduce((best, next) => (best === null || applyBinary(isBeatenBy, best, next, runtime) ? next : best), null),
   };
 }
 
-function median(list: Value): number {
-  const floats = asList(list).map((item) => asFloat(item));
+function asNumber(value: Value): Value {
+  return isNumber(value) ? value : mismatch("a number", value);
+}
+
+function onFloats(call: (floats: readonly number[]) => number): Builtin {
+  return { arity: [1, Infinity], call: (args, runtime) => call(flattened(args, runtime).map((item) => asFloat(item))) };
+}
+
+function median(floats: readonly number[]): number {
   // Go sorts NaN first.
   const sorted = [...floats.filter(Number.isNaN), ...floats.filter((x) => !Number.isNaN(x)).sort((a, b) => a - b)];
   const [low = 0, high = 0] = [sorted[(sorted.length - 1) >> 1], sorted[sorted.length >> 1]];
   return sorted.length % 2 === 1 ? low : (low + high) / 2;
 }
 
-function mean(list: Value): number {
-  const items = asList(list);
-  return items.reduce<number>((total, item) => total + asFloat(item), 0) / (items.length || 1);
+export function total(list: List): Value {
+  return list.reduce((sofar, item) => sum(sofar, item) ?? mismatch("a number", item), 0n);
 }
 
 export const NUMBER_FUNCTIONS: Readonly<Record<string, Builtin>> = {
@@ -56,9 +62,9 @@ export const NUMBER_FUNCTIONS: Readonly<Record<string, Builtin>> = {
   round: onFloat((value) => Math.sign(value) * Math.round(Math.abs(value))),
   max: extreme("<"),
   min: extreme(">"),
-  sum: unary((list) => asList(list).reduce((total, item) => sum(total, item) ?? mismatch("a number", item), 0n)),
-  mean: unary(mean),
-  median: unary(median),
+  sum: unary((list) => total(asList(list))),
+  mean: onFloats((floats) => floats.reduce((sofar, item) => sofar + item, 0) / (floats.length || 1)),
+  median: onFloats(median),
   // Argo adds these.
   asInt: unary(toInt),
   asFloat: unary(toFloat),

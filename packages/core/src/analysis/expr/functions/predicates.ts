@@ -1,15 +1,18 @@
 import { fail } from "../error.ts";
+import type { Runtime } from "../runtime.ts";
 import { AnyKeyMap, asBool, asKey, type List, NIL_LIST, type Value } from "../value.ts";
+import { sortBy } from "./collections.ts";
+import { total } from "./numbers.ts";
 
 type Body = (item: Value, index: number, accumulated?: Value) => Value;
 type Test = (item: Value, index: number) => boolean;
 
 /** A function whose second argument is evaluated anew for each element of its first. */
-interface Predicate {
+export interface Predicate {
   readonly arity: readonly [number, number];
   /** The variables that its body can use. */
   readonly pointers: readonly string[];
-  call(list: List, body: Body, initial: Value | undefined): Value;
+  call(list: List, body: Body, third: Value | undefined, runtime: Runtime): Value;
 }
 
 function testing(call: (list: List, test: Test) => Value | undefined): Predicate {
@@ -54,6 +57,12 @@ export const PREDICATES: ReadonlyMap<string, Predicate> = new Map(
     findIndex: testing((list, test) => position(list.findIndex(test))),
     findLastIndex: testing((list, test) => position(list.findLastIndex(test))),
     map: { arity: [2, 2], pointers: ["#", "#index"], call: (list, body) => list.map((item, i) => body(item, i)) },
+    sum: { arity: [2, 2], pointers: ["#"], call: (list, body) => total(list.map((item, i) => body(item, i))) },
+    sortBy: {
+      arity: [2, 3],
+      pointers: ["#"],
+      call: (list, body, direction, runtime) => sortBy(list, body, direction ?? "asc", runtime),
+    },
     groupBy: { arity: [2, 2], pointers: ["#"], call: groupBy },
     reduce: { arity: [2, 3], pointers: ["#", "#index", "#acc"], call: reduce },
   }),

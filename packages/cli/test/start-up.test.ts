@@ -18,3 +18,9 @@ test("the command line starts without loading the libraries", () => {
   const others = loadedWith("packages/cli/src/main.ts").filter((path) => !/^(packages\/cli\/|node:)/.test(path));
   expect(others.toSorted()).toEqual(["commander", "package.json", "packages/check/src/text.ts"]);
 });
+
+test("the controller starts without loading AWS's packages", () => {
+  const loaded = loadedWith("packages/cli/src/cluster/controller.ts");
+  expect(loaded).toContain("packages/kube/src/calls/aws.ts");
+  expect(loaded.filter((path) => /@aws-sdk|@smithy|csv-parse/.test(path))).toEqual([]);
+});

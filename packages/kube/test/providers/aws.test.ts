@@ -41,6 +41,14 @@ describe("CloudWatch", () => {
     ]);
   });
 
+  test("AWS's client keeps to the allowed hosts, and to the size of a reply", async () => {
+    const { url, requests } = await serve(() => page([series("a".repeat(2 ** 22), [1])]));
+    useAws(url);
+    const cloudWatch = { metricDataQueries };
+    expect([await measure({ cloudWatch }, { allowedHosts: [] }), requests]).toEqual([error("an allowed host"), []]);
+    expect(await measure({ cloudWatch })).toEqual(error("larger than 4 MiB"));
+  });
+
   test("status shows the values alone, and the codes of a series' messages", async () => {
     const noted = { ...series("a", [3, 2]), Messages: [{ Code: "ArithmeticError", Value: "by zero" }] };
     const { reading } = await ask([page([noted, series("b", [])])], "len(result) == 2");

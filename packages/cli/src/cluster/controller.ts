@@ -64,7 +64,7 @@ async function analysisJobs(): Promise<ControllerOptions["analysisJobs"]> {
 async function takeOver(flags: ControllerFlags, client: Client, watched: string | undefined, log: Log) {
   const { instanceId, leaderElect, dryRun, leaseName, leaseNamespace = homeNamespace(), controllers = [] } = flags;
   const obstacles = await pluginObstacles(client, homeNamespace(), log);
-  // A pod that fails leaves Argo's running. One that took the Lease would freeze each Rollout that has such a plugin.
+  // Leading would freeze each Rollout that has such a plugin. And behind a readiness probe, Argo's pods stay.
   if (obstacles.length > 0 && !dryRun) throw new Error(obstacles.join("; "));
   for (const obstacle of obstacles) log.warn({}, obstacle);
   const needsLeaseName = instanceId && leaderElect && !dryRun && !leaseName;

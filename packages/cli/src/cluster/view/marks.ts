@@ -33,6 +33,7 @@ const TAG_TONES = new Map<string, Tone>([
   ["stable", "green"],
   ["active", "green"],
   ["canary", "yellow"],
+  ["terminated", "yellow"],
 ]);
 
 export function markOf(phase: string): Mark {

@@ -30,13 +30,16 @@ export function setWeightOf({ spec, status }: Rollout): string {
 
 /** The newest revision's share: as the router was last seen to divide traffic, or else by available pods. */
 function actualWeightOf(family: Family, rollout: Rollout): string {
-  const { currentPodHash, stableRS, canary } = rollout.status ?? {};
-  const routing = rollout.spec.strategy?.canary?.trafficRouting;
-  if (routing) {
+  const { currentPodHash, canary } = rollout.status ?? {};
+  if (rollout.spec.strategy?.canary?.trafficRouting) {
     const { weights } = canary ?? {};
-    if (!weights) return "unknown";
-    const weight = currentPodHash === stableRS ? (routing.maxTrafficWeight ?? 100) : weights.canary?.weight;
-    return `${weight ?? 0}${weights.verified === false ? " (not yet in effect)" : ""}`;
+    const sides = [weights?.canary, weights?.stable];
+    if (!weights || sides.some((side) => side?.weight && !side.podTemplateHash)) return "unknown";
+    // After a rollback or a newer template, the canary side may still lead to the revision before.
+    const weight = sides
+      .filter((side) => side?.podTemplateHash === currentPodHash)
+      .reduce((sum, side) => sum + (side?.weight ?? 0), 0);
+    return `${weight}${weights.verified === false ? " (not yet in effect)" : ""}`;
   }
   if (!family.wasRead(KINDS.replicaSet)) return "unknown";
   const available = (replicaSets: readonly ReplicaSet[]): number =>

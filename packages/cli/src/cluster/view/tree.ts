@@ -54,10 +54,15 @@ function replicaSetNode(family: Family, replicaSet: ReplicaSet, tags: readonly s
   };
 }
 
+/** A run that is cut short ends as Successful, although it has proved nothing. */
+function cutShort({ spec }: AnalysisRun | Experiment): Cell[] {
+  return spec.terminate ? [tagged("terminated")] : [];
+}
+
 /** Its Jobs are those that its measurements name, as they may run in another namespace or cluster. */
 function runNode(run: AnalysisRun): TreeNode {
   const results = run.status?.metricResults ?? [];
-  const info = TALLIES.flatMap(([field, mark]) => {
+  const tallies = TALLIES.flatMap(([field, mark]) => {
     const count = results.reduce((sum, result) => sum + (result[field] ?? 0), 0);
     return count > 0 ? [[mark, ` ${count}`]] : [];
   });
@@ -67,6 +72,7 @@ function runNode(run: AnalysisRun): TreeNode {
       const name = metadata?.["job-name"];
       return name ? nodeOf("Job", { metadata: { name, creationTimestamp: startedAt } }, marked(phase)) : [];
     });
+  const info = [...tallies, ...cutShort(run)];
   return { ...nodeOf("AnalysisRun", run, marked(run.status?.phase || "Pending")), info, children };
 }
 
@@ -75,7 +81,8 @@ export function experimentNode(family: Family, experiment: Experiment, nowMs: nu
     ...replicaSetsOf(family, experiment).map((replicaSet) => replicaSetNode(family, replicaSet, [], nowMs)),
     ...family.childrenOf<AnalysisRun>(experiment, KINDS.analysisRun).map(runNode),
   ];
-  return { ...nodeOf("Experiment", experiment, marked(experiment.status?.phase || "Pending")), children };
+  const status = marked(experiment.status?.phase || "Pending");
+  return { ...nodeOf("Experiment", experiment, status), info: cutShort(experiment), children };
 }
 
 export function rolloutNode(family: Family, rollout: Rollout, phase: string, nowMs: number): TreeNode {

@@ -1,7 +1,9 @@
+import { execFileSync } from "node:child_process";
 import type { ServerResponse } from "node:http";
 import { KINDS, pluralOf } from "@rollstate/core/internal";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { folderOf, kubeconfigOf, serverOf } from "../../kube/test/adapter/support.ts";
+import { SCRIPTS } from "../src/cluster/completion/scripts.ts";
 import { podState } from "../src/cluster/view/pod.ts";
 import { screenOn } from "../src/cluster/view/screen.ts";
 import { shortDuration } from "../src/cluster/view/table.ts";
@@ -180,6 +182,27 @@ describe("get", () => {
     expect(await rollstate("get exp trial")).toMatch(
       /^Status: +◌ Running\nImages: +web:v2 \(Σ:new\)\n\nNAME.*\nΣ trial/m,
     );
+  });
+
+  test.for([
+    ["in mid-update", "b", ["a", "b"], "25"],
+    ["once promoted", "b", ["b", "b"], "100"],
+    ["while a rollback has yet to move it", "a", ["a", "b"], "75"],
+    ["while it still goes to a superseded canary", "c", ["a", "b"], "0"],
+    ["through a Service that selects every pod", "b", [undefined, "b"], "unknown"],
+  ])("gives the newest revision's part of a router's traffic %s", async ([, currentPodHash, hashes, expected]) => {
+    const [stable, canary] = [75, 25].map((weight, index) => ({ weight, podTemplateHash: hashes[index] }));
+    const routed = object(KINDS.rollout, "web", {
+      spec: { strategy: { canary: { trafficRouting: { smi: {} } } } },
+      status: { stableRS: hashes[0], currentPodHash, canary: { weights: { stable, canary } } },
+    });
+    expect(await (await clusterOf([routed])).rollstate("get ro web")).toContain(`ActualWeight:  ${expected}\n`);
+  });
+
+  test("does not let a run that was terminated pass for one that succeeded", async () => {
+    const cut = { spec: { terminate: true }, status: { phase: "Successful" } };
+    const { rollstate } = await clusterOf([web, { ...trial, ...cut }, { ...run, ...cut }]);
+    expect(await rollstate("get ro web")).toMatch(/Σ trial .* terminated\n.*α smoke .* terminated\n/);
   });
 
   test("says what it may not read, and claims nothing that rests on it", async () => {
@@ -397,7 +420,9 @@ describe("a line that was written for the kubectl plugin", () => {
     ["promote web --full=maybe", "unknown option"],
     ["promote rollout -a", "has no steps to skip"],
     ["-n shop lint -f web.yaml", 'command "lint": use rollstate check'],
-    ["create analysisrun --from smoke", 'command "create"'],
+    ["create analysisrun --from smoke", "create an AnalysisRun with its metrics"],
+    ["notifications template get", 'command "notifications": use rollstate check'],
+    ["dashboard -p 3100", 'command "dashboard": use rollstate get'],
   ])("%s is refused", async ([line, message]) => {
     const { rollstate, writes } = await clusterOf(objects);
     await expect(rollstate(line)).rejects.toThrow(message);
@@ -425,12 +450,29 @@ test.for([
   ["abort web ", ""],
   ["set image web ", "init=init:1 app=web:v2"],
   ["promote --f", "--full"],
-  ["status --context=", "--context=test"],
+  ["status --context=", "test"],
+  ["--as me --as-group ops --insecure-skip-tls-verify=false pause ", "web"],
   ["explain --format ", "text json"],
-  ["explain --file ", ":files"],
-  ["check ", ":files"],
+  ["explain --file ", "paths"],
+  ["explain --file=du", "paths"],
+  ["check ", "paths"],
   ["status -n closed ", ""],
 ])("%j is completed with %j", async ([line, expected]) => {
   const { rollstate } = await clusterOf(OBJECTS, ({ path }) => path.includes("/closed/") && [403, {}]);
-  expect((await rollstate(`__complete -- ${line}`)).replace(/(\t.*)?\n/g, " ").trim()).toBe(expected);
+  const answer = (await rollstate(`__complete ${line}`)).replace(/(\t.*)?\n/g, " ").trim();
+  expect(answer).toBe(expected === "paths" ? ":0" : `${expected} :4`.trim());
+});
+
+test.for([
+  ["status --context=arn:aws:e", "e", "arn:aws:eks", "status|--context=arn:aws:e|", "eks"],
+  ["set image web app=web:", "", "app=web:$(id)", "set|image|web|app=web:|", "\\$\\(id\\)"],
+  ["get ro ", "", "web", "get|ro||", "web"],
+])("bash completes %j from its last word break", ([line, word, candidate, asked, expected]) => {
+  const script = `${SCRIPTS.bash("ours")}
+    ours() { printf '%s|' "$@" >&3; printf '%s\\tmeaning\\n:4\\n' "$CANDIDATE"; }
+    COMP_POINT=\${#COMP_LINE}; _rollstate ours "$WORD" 3>&1; printf '[%s]' "\${COMPREPLY[@]}"`;
+  const env = { PATH: process.env.PATH, COMP_LINE: `ours ${line}`, WORD: word, CANDIDATE: candidate };
+  expect(execFileSync("bash", ["--norc", "-c", script], { env, encoding: "utf8" })).toBe(
+    `__complete|${asked}[${expected}]`,
+  );
 });

@@ -1,5 +1,4 @@
 // The commands that people and pipelines give, with the spellings of Argo's kubectl plugin.
-import { basename } from "node:path";
 import type { HoldName } from "@rollstate/core/internal";
 import { Argument, type Command, InvalidArgumentError, Option } from "commander";
 import { pluginOption } from "../files/options.ts";
@@ -12,26 +11,24 @@ import type { StatusFlags } from "./status.ts";
 import type { PromoteFlags } from "./verbs.ts";
 import type { GetFlags } from "./view/get.ts";
 import type { ListFlags } from "./view/list.ts";
-import { DAILY } from "./words.ts";
+import { DAILY, isKubectlPlugin } from "./words.ts";
 
 /** The plugin's flags that change only its logging, its cache or its compression. */
 const WITHOUT_EFFECT = ["--loglevel <level>", "-v, --kloglevel <level>", "--cache-dir <path>", "--disable-compression"];
 
 const LACKING = {
-  create: "use kubectl create -f FILE, and then rollstate get --watch",
-  dashboard: "use the plugin's own, which reads the same objects",
+  create:
+    "use kubectl create -f FILE, and then rollstate get --watch. To run an AnalysisTemplate by itself, " +
+    "create an AnalysisRun with its metrics and args, or use the plugin's own create analysisrun",
+  dashboard: "use rollstate get --watch, or the plugin's own dashboard, which reads the same objects",
   lint: "use rollstate check FILE",
-  notifications: "rollstate check finds a template that cannot work, and rollstate simulate shows what would be sent",
+  notifications:
+    "use rollstate check FILE to find a template that cannot work, and rollstate simulate FILE to see what would be sent",
 };
 
 const verbs = () => import("./verbs.ts");
 const runs = () => import("./runs.ts");
 const hidden = (flags: string): Option => new Option(flags).hideHelp();
-
-/** Under this name on the PATH, kubectl runs us for `kubectl argo rollouts`. */
-function isKubectlPlugin(): boolean {
-  return basename(process.argv[1] ?? "") === "kubectl-argo-rollouts";
-}
 
 function daily(program: Command, usage: string, description: string): Command {
   const command = program.command(usage).description(description).helpGroup(DAILY);
@@ -156,12 +153,14 @@ function registerPluginOnly(program: Command): void {
     .option("--short")
     .action(() => void process.stdout.write(`rollstate: v${program.version()}\n`));
   for (const [name, advice] of Object.entries(LACKING)) {
+    const refusal = `rollstate does not have the kubectl plugin's command "${name}": ${advice}`;
     unlisted(name)
+      .configureHelp({ formatHelp: () => `${refusal}\n` })
       .helpOption(false)
       .allowUnknownOption()
       .allowExcessArguments()
       .action(() => {
-        throw new Error(`rollstate does not have the kubectl plugin's command "${name}": ${advice}`);
+        throw new Error(refusal);
       });
   }
 }
@@ -171,5 +170,8 @@ export function registerDailyCommands(program: Command): void {
   registerQuestions(program);
   registerVerbs(program);
   registerEdits(program);
+  // "Missing name" alone would puzzle someone who typed `get web`.
+  for (const command of program.commands.filter((each) => each.helpGroup() === DAILY))
+    command.showHelpAfterError(`Usage: ${program.createHelp().commandUsage(command)}`);
   registerPluginOnly(program);
 }

@@ -18,7 +18,7 @@ export function kindSpelt(word: string | undefined, among: readonly KindName[]):
 /** Help and completion offer one spelling of each kind, and all are accepted. */
 export function kindArgument(among: readonly KindName[], number: "singular" | "plural" = "singular"): Argument {
   const offered = among.map((kind) => SPELLINGS[kind][number === "plural" ? 1 : 0]);
-  return new Argument("<kind>", "what to act on").choices(offered).argParser((word) => {
+  return new Argument(`<${offered.join("|")}>`).choices(offered).argParser((word) => {
     const kind = kindSpelt(word, among);
     if (!kind) throw new InvalidArgumentError(`Give ${offered.join(" or ")}.`);
     return kind;

@@ -1,4 +1,5 @@
 // Command lines as kubectl reads them, which is more freely than Commander does.
+import { basename } from "node:path";
 import type { Command, Option } from "commander";
 
 /** One flag with its value, or one operand. */
@@ -13,10 +14,20 @@ export interface Term {
 /** The heading, in the help, of the commands that stand in for the kubectl plugin's. */
 export const DAILY = "Daily commands:";
 
+/** Under this name on the PATH, kubectl runs us for `kubectl argo rollouts`. */
+export const PLUGIN = "kubectl-argo-rollouts";
+
+/** The command that shells and kubectl call with the words so far, the last of which may be empty. */
+export const COMPLETE = "__complete";
+
 const TRUE = /^(1|t|true)$/i;
 const FALSE = /^(0|f|false)$/i;
 
-export function commandNamed(program: Command, name: string | undefined): Command | undefined {
+export function isKubectlPlugin(): boolean {
+  return basename(process.argv[1] ?? "") === PLUGIN;
+}
+
+function commandNamed(program: Command, name: string | undefined): Command | undefined {
   return program.commands.find((command) => command.name() === name);
 }
 
@@ -42,8 +53,12 @@ export function termsOf(command: Command, words: readonly string[]): Term[] {
   return terms;
 }
 
+export function isWholeFlag({ option, value }: Term): boolean {
+  return option !== undefined && (!option.required || value !== undefined);
+}
+
 /** `-n=shop` and `--watch=false`, in words that Commander knows. */
-function respelt(command: Command, { words, option, value = "" }: Term): readonly string[] {
+export function respelt(command: Command, { words, option, value = "" }: Term): readonly string[] {
   if (!option?.long || words.length > 1 || !/^(--[^=]+|-[^-])=/.test(words[0] ?? "")) return words;
   if (option.required || option.optional) return [`${option.long}=${value}`];
   if (TRUE.test(value)) return [option.long];
@@ -60,8 +75,6 @@ export function commandIn(
   for (const [index, word] of words.entries()) {
     const command = commandNamed(program, word);
     const before = words.slice(0, index);
-    const isWholeFlag = ({ option, value }: Term): boolean =>
-      option !== undefined && (!option.required || value !== undefined);
     if (command && termsOf(command, before).every(isWholeFlag))
       return { command, rest: [...before, ...words.slice(index + 1)] };
   }
@@ -70,6 +83,7 @@ export function commandIn(
 
 /** Rewrites a line that was written for `kubectl argo rollouts`. Any other is left as it is. */
 export function fromKubectl(program: Command, words: readonly string[]): string[] {
+  if (words[0] === COMPLETE) return [COMPLETE, "--", ...words.slice(1)];
   const { command, rest = [] } = commandIn(program, words) ?? {};
   if (!command || command.helpGroup() !== DAILY) return [...words];
   return [command.name(), ...termsOf(command, rest).flatMap((term) => respelt(command, term))];

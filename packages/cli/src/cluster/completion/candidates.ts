@@ -3,7 +3,8 @@ import type { Command, Option } from "commander";
 import { plain } from "../../terminal/text.ts";
 import { type KindName, kindSpelt } from "../kinds.ts";
 import type { RolloutFlags } from "../rollout.ts";
-import { commandIn, DAILY, type Term, termsOf } from "../words.ts";
+import { commandIn, DAILY, isWholeFlag, respelt, type Term, termsOf } from "../words.ts";
+import { NO_PATHS, PATHS } from "./scripts.ts";
 
 type Candidate = readonly [word: string, meaning?: string];
 type Answer = readonly Candidate[] | "files";
@@ -13,10 +14,9 @@ const lookUp = () => import("./names.ts");
 const bare = (words: readonly string[]): Candidate[] => words.map((word) => [word]);
 
 /** The flags on the line, so that names come from the cluster and the namespace that the command will use. */
-function flagsIn(terms: readonly Term[]): RolloutFlags {
-  return Object.fromEntries(
-    terms.flatMap(({ option, value }) => (option && value ? [[option.attributeName(), value]] : [])),
-  );
+function flagsIn(command: Command, terms: readonly Term[]): RolloutFlags {
+  command.parseOptions(terms.filter(isWholeFlag).flatMap((term) => respelt(command, term)));
+  return command.opts();
 }
 
 async function valuesOf(option: Option, flags: RolloutFlags): Promise<Answer> {
@@ -33,7 +33,7 @@ async function operandsOf(command: Command, terms: readonly Term[]): Promise<Ans
   if (!argument) return [];
   if (argument.argChoices) return bare(argument.argChoices);
   if (command.helpGroup() !== DAILY) return "files";
-  const flags = flagsIn(terms);
+  const flags = flagsIn(command, terms);
   if (argument.name() === "container=image") return bare(await (await lookUp()).containers(given[1] ?? "", flags));
   const kinds: KindName[] = argument.name() === "name" ? ["rollout", "experiment", "analysisRun"] : [];
   const names = await (await lookUp()).names(kindSpelt(given[0], kinds) ?? "rollout", flags);
@@ -46,25 +46,22 @@ async function answerTo(program: Command, before: readonly string[], word: strin
   const { command = program, rest = [] } = commandIn(program, before) ?? {};
   const terms = termsOf(command, rest);
   const open = terms.at(-1);
-  if (open?.option?.required && open.value === undefined) return valuesOf(open.option, flagsIn(terms));
-  const [, flag] = /^(--[^=]+=)/.exec(word) ?? [];
-  const attached = flag && termsOf(command, [flag])[0]?.option;
-  if (attached) {
-    const values = await valuesOf(attached, flagsIn(terms));
-    return values === "files" ? values : values.map(([value]) => [flag + value]);
-  }
+  if (open?.option && !isWholeFlag(open)) return valuesOf(open.option, flagsIn(command, terms));
   if (word.startsWith("-")) return help.visibleOptions(command).map((each) => [each.long ?? "", each.description]);
   if (command !== program) return operandsOf(command, terms);
   return help.visibleCommands(program).map((each) => [each.name(), each.description()]);
 }
 
-/** `words` ends with the one that is being typed. */
+/**
+ * `words` ends with the one that is being typed. The answer is in Cobra's form, which kubectl reads from a plugin: a
+ * line for each word, with a tab and its meaning, and then a directive. For `--flag=` it has the values alone.
+ */
 export async function completionLines(program: Command, words: readonly string[]): Promise<string> {
-  const word = words.at(-1) ?? "";
-  const answer = await answerTo(program, words.slice(0, -1), word);
-  if (answer === "files") return ":files\n";
-  return answer
+  const [, flag, word = ""] = /^(?:(--[^=]+)=)?(.*)$/s.exec(words.at(-1) ?? "") ?? [];
+  const answer = await answerTo(program, [...words.slice(0, -1), ...(flag ? [flag] : [])], word);
+  if (answer === "files") return `${PATHS}\n`;
+  const lines = answer
     .filter(([candidate]) => candidate.startsWith(word))
-    .map(([candidate, meaning]) => `${plain(candidate)}${meaning ? `\t${meaning}` : ""}\n`)
-    .join("");
+    .map(([candidate, meaning]) => `${plain(candidate)}${meaning ? `\t${meaning}` : ""}\n`);
+  return `${lines.join("")}${NO_PATHS}\n`;
 }

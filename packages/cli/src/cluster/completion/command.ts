@@ -1,4 +1,5 @@
 import { Argument, type Command } from "commander";
+import { COMPLETE, isKubectlPlugin, PLUGIN } from "../words.ts";
 import { SCRIPTS } from "./scripts.ts";
 
 export function registerCompletion(program: Command): void {
@@ -10,9 +11,10 @@ export function registerCompletion(program: Command): void {
       "after",
       "\nFor bash or zsh: source <(rollstate completion bash)\nFor fish: rollstate completion fish | source",
     )
-    .action((shell: keyof typeof SCRIPTS) => void process.stdout.write(SCRIPTS[shell]));
-  // The scripts call this with `--` and then the words so far, the last of which may be empty.
-  program.command("__complete [word...]", { hidden: true }).action(async (words: string[]) => {
+    .action((shell: keyof typeof SCRIPTS) => {
+      process.stdout.write(SCRIPTS[shell](isKubectlPlugin() ? PLUGIN : program.name()));
+    });
+  program.command(`${COMPLETE} [word...]`, { hidden: true }).action(async (words: string[]) => {
     const { completionLines } = await import("./candidates.ts");
     process.stdout.write(await completionLines(program, words));
   });

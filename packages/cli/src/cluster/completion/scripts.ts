@@ -1,6 +1,11 @@
-// Each script asks `rollstate __complete`, which answers `:files`, or a line for each word with a tab and its meaning.
+// Each script completes the program of this name by asking it.
+import { COMPLETE } from "../words.ts";
 
-const bash = `# Load with: source <(rollstate completion bash)
+/** The last line of an answer says whether the shell should offer paths. */
+export const PATHS = ":0";
+export const NO_PATHS = ":4";
+
+const bash = (name: string): string => `# Load with: source <(${name} completion bash)
 _rollstate() {
   local line="\${COMP_LINE:0:COMP_POINT}" words word
   # COMP_WORDS is also cut at each = and :, which flags and the names of contexts hold.
@@ -8,48 +13,50 @@ _rollstate() {
   [[ $line == *[[:space:]] ]] && words+=("")
   local whole="\${words[\${#words[@]}-1]}" program="\${words[0]}"
   local kept="\${whole%"$2"}"
+  kept="\${kept#--*=}"
   COMPREPLY=()
   while IFS=$'\\t' read -r word _; do
-    if [[ $word == :files ]]; then
+    if [[ $word == ${PATHS} ]]; then
       compopt -o default 2>/dev/null
-    else
+    elif [[ $word != ${NO_PATHS} ]]; then
       printf -v word %q "\${word#"$kept"}"
       COMPREPLY+=("$word")
     fi
-  done < <("\${program/#\\~/$HOME}" __complete -- "\${words[@]:1}" 2>/dev/null)
+  done < <("\${program/#\\~/$HOME}" ${COMPLETE} "\${words[@]:1}" 2>/dev/null)
 }
-complete -F _rollstate rollstate
+complete -F _rollstate ${name}
 `;
 
-const zsh = `#compdef rollstate
-# Load with: source <(rollstate completion zsh)
-_rollstate() {
+const zsh = (name: string): string => `#compdef ${name}
+# Load with: source <(${name} completion zsh)
+_${name}() {
   local -a lines
-  lines=(\${(f)"$(\${~words[1]} __complete -- "\${(@Q)words[2,CURRENT-1]}" "\${(Q)PREFIX}" 2>/dev/null)"})
-  if [[ $lines[1] == :files ]]; then
-    compset -P '-*='
+  lines=(\${(f)"$(\${~words[1]} ${COMPLETE} "\${(@Q)words[2,CURRENT-1]}" "\${(Q)PREFIX}" 2>/dev/null)"})
+  compset -P 1 '--*='
+  if [[ $lines[-1] == ${PATHS} ]]; then
     _files
   else
-    lines=("\${(@)\${(@)lines//:/\\\\:}/$'\\t'/:}")
-    _describe rollstate lines
+    lines=("\${(@)\${(@)\${(@)lines[1,-2]}//:/\\\\:}/$'\\t'/:}")
+    _describe ${name} lines
   fi
 }
-if [[ $funcstack[1] == _rollstate ]]; then _rollstate; else compdef _rollstate rollstate; fi
+if [[ $funcstack[1] == _${name} ]]; then _${name}; else compdef _${name} ${name}; fi
 `;
 
-const fish = `# Load with: rollstate completion fish | source
+const fish = (name: string): string => `# Load with: ${name} completion fish | source
 function __rollstate_complete
     set -l words (commandline -opc)
     set -l word (commandline -ct)
-    set -l lines ($words[1] __complete -- $words[2..] "$word" 2>/dev/null)
-    if test "$lines[1]" = :files
+    set -l lines ($words[1] ${COMPLETE} $words[2..] "$word" 2>/dev/null)
+    if test "$lines[-1]" = ${PATHS}
         # Fish completes paths for a command that it does not know.
         complete -C "__rollstate_paths $word"
     else
-        string join \\n -- $lines
+        set -l flag (string match -r -- '^--[^=]+=' "$word")
+        string join \\n -- "$flag"(string match -v -- ${NO_PATHS} $lines)
     end
 end
-complete -c rollstate -f -a '(__rollstate_complete)'
+complete -c ${name} -f -a '(__rollstate_complete)'
 `;
 
 export const SCRIPTS = { bash, zsh, fish };

@@ -97,7 +97,7 @@ export class Cache {
   }
 
   answered(object: KubeObject): void {
-    this.storeOf(refOf(object))?.answered(this.kept(object));
+    this.storeOf(refOf(object))?.answered(this.keptIfNew(object));
   }
 
   /** Holds what `keep` now makes of the object, even if its version is known. */
@@ -144,6 +144,13 @@ export class Cache {
     this.lastKept = shared(object, isAlike(known) ? known : [this.siblingOf(object), this.lastKept].find(isAlike));
     return this.lastKept;
   };
+
+  /** Each write of ours arrives twice: in its answer, and in the watch. */
+  private keptIfNew(object: KubeObject): KubeObject {
+    const known = this.get(refOf(object));
+    const { resourceVersion } = object.metadata;
+    return resourceVersion && known?.metadata.resourceVersion === resourceVersion ? known : this.kept(object);
+  }
 
   private siblingOf(object: KubeObject): KubeObject | undefined {
     const [, ofOwner = ""] = topicsOf(object);
@@ -206,7 +213,7 @@ export class Cache {
         else log.debug(about, "the cluster has no such kind yet");
         become({ kind: "listed", apiVersion });
       },
-      changed: ({ object, deleted }) => source.store.watched({ object: this.kept(object), deleted }),
+      changed: ({ object, deleted }) => source.store.watched({ object: this.keptIfNew(object), deleted }),
       failed(error) {
         const message = `cannot read ${about.kind}: ${messageOf(error)}`;
         const atMs = performance.now();

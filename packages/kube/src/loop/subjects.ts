@@ -16,7 +16,7 @@ import {
   topicOf,
   topicsOf,
 } from "@rollstate/core";
-import { CLAIMABLE_KINDS, isClaimable, isKind, KINDS, keyOf, refOf } from "@rollstate/core/internal";
+import { CLAIMABLE_KINDS, isClaimable, isKind, isOwnedBy, KINDS, keyOf, refOf } from "@rollstate/core/internal";
 import type { Client } from "../api/client.ts";
 import type { Collection } from "../api/read.ts";
 import { Cache, type Source } from "../cache/cache.ts";
@@ -70,7 +70,7 @@ export interface SubjectsOptions {
   /** `changed` is the object that it reads, if that is the cause. */
   wake(subject: Subject, changed?: KubeObject): void;
   /** Whether a change to a subject is only the controller's own bookkeeping, which wakes nobody. */
-  isEcho(before: KubeObject, after: KubeObject): boolean;
+  isEcho?(before: KubeObject, after: KubeObject): boolean;
   onForgotten(subject: Subject): void;
 }
 
@@ -81,6 +81,8 @@ export class Subjects {
   private readonly readers = new TopicIndex<Subject>();
   /** By `Source.key`. */
   private readonly users = new TopicIndex<Subject>();
+  /** By Rollout, the claimed objects that have not been told of its latest progress. */
+  private readonly untold = new Map<Subject, Set<Subject>>();
   private readonly ownership: Ownership;
   private readonly always: readonly Source[];
   private readonly sweeper: NodeJS.Timeout;
@@ -149,6 +151,7 @@ export class Subjects {
 
   close(): void {
     clearInterval(this.sweeper);
+    this.untold.clear();
     this.cache.close();
     for (const subject of this.byKey.values()) this.forget(subject);
   }
@@ -194,6 +197,7 @@ export class Subjects {
   /** Ends the watches that nobody needs, and lets a Rollout's other objects follow it from shard to shard. */
   private sweep(): void {
     this.cache.retain((source) => this.always.includes(source) || this.users.has(source.key));
+    for (const holder of this.untold.keys()) this.tellClaimsOf(holder);
     if (!this.reshuffled) return;
     this.reshuffled = false;
     const all = this.cache.all();
@@ -203,7 +207,7 @@ export class Subjects {
   }
 
   private changed(before: KubeObject | undefined, after: KubeObject | undefined, topics: readonly string[]): void {
-    const echoed = before && after && this.options.isEcho(before, after) && this.byKey.get(keyOf(refOf(after)));
+    const echoed = before && after && this.options.isEcho?.(before, after) && this.byKey.get(keyOf(refOf(after)));
     if (echoed) {
       echoed.object = after;
       return;
@@ -211,7 +215,30 @@ export class Subjects {
     const wasOurs = before && hasOwnPasses(before, this.options.managed) ? this.has(before) : undefined;
     const isOurs = this.enrol(before, after);
     if (wasOurs !== undefined && (after ? wasOurs !== isOurs : !wasOurs)) this.reshuffled = true;
-    for (const topic of topics) for (const reader of this.readers.get(topic)) this.wakeIfListed(reader, after);
+    for (const topic of topics) {
+      for (const reader of this.readers.get(topic)) {
+        const holder = before && after && this.holderInProgress(reader, before, after);
+        if (holder) this.untold.set(holder, (this.untold.get(holder) ?? new Set()).add(reader));
+        else this.wakeIfListed(reader, after);
+      }
+    }
+  }
+
+  /**
+   * The Rollout whose progress this change is, if its own passes still read the claimed object. That object then has
+   * nothing to give back yet, and a pass over each one for every pod that starts would be most of all passes.
+   */
+  private holderInProgress({ object }: Subject, before: KubeObject, after: KubeObject): Subject | undefined {
+    if (hasOwnPasses(object, this.options.managed) || before.metadata.uid !== after.metadata.uid) return undefined;
+    const isEdited = before.metadata.generation !== after.metadata.generation;
+    return [...this.readers.get(topicOf(refOf(object)))].find(({ object: holder }) =>
+      holder.metadata.uid === after.metadata.uid ? !isEdited : isOwnedBy(after, holder),
+    );
+  }
+
+  private tellClaimsOf(holder: Subject): void {
+    for (const claim of this.untold.get(holder) ?? []) if (this.get(claim.key) === claim) this.wakeIfListed(claim);
+    this.untold.delete(holder);
   }
 
   /** Makes or keeps the object a subject if it is ours, which it tells. */
@@ -253,6 +280,7 @@ export class Subjects {
     for (const topic of subject.topics) this.readers.delete(topic, subject);
     for (const topic of topics) this.readers.add(topic, subject);
     subject.topics = topics;
+    this.tellClaimsOf(subject);
     this.use(subject, [refOf(subject.object), ...needs]);
   }
 

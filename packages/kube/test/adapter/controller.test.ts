@@ -198,6 +198,31 @@ test("a Service is not released because its Rollout is too new for our watch", a
   expect(api.sent.filter(({ method }) => method !== "GET")).toEqual([]);
 });
 
+test("a claimed Service has no pass for its Rollout's progress, until the Rollout stops reading it", async () => {
+  const claimed = object(KINDS.service, "stable", { spec: { ports: [{ port: 80 }] } });
+  const api = apiOf(object(KINDS.rollout, "web"), {
+    ...claimed,
+    metadata: { ...claimed.metadata, annotations: { [ANNOTATIONS.managedBy]: "web" } },
+  });
+  const [release, reconcile] = [vi.fn(() => []), vi.fn(() => [])];
+  const needs = (_, subject) => {
+    if (subject.kind === "Service") return needing(KINDS.rollout, "web")();
+    return markOf(subject) === "done" ? [] : needing(KINDS.service, "stable")();
+  };
+  const progress = async (mark) => {
+    api.write(toRequest(label(api.get("web"), mark)));
+    await eventually(() => markOf(reconcile.mock.lastCall?.[1])).toBe(mark);
+  };
+  const marksSeen = () =>
+    release.mock.calls.map(([{ objects }]) => markOf(objects.find(({ kind }) => kind === "Rollout")));
+  run(api, { needs, reconcile, release });
+  await eventually(() => release.mock.calls.length && reconcile.mock.calls.length).toBeGreaterThan(0);
+
+  for (const mark of ["one", "two", "done"]) await progress(mark);
+  await eventually(marksSeen).toContain("done");
+  expect(marksSeen().filter(Boolean)).toEqual(["done"]);
+});
+
 test("an object that never settles is slowed down", async () => {
   const api = apiOf(object(KINDS.rollout, "web"));
   const times = [];

@@ -16,6 +16,8 @@ COPY --from=build /app/dist dist
 RUN ln -s /app/dist/rollouts-controller.js /bin/rollouts-controller
 # Trust what is mounted into /etc/ssl/certs, or named by SSL_CERT_FILE or SSL_CERT_DIR, as a Go program does.
 ENV NODE_USE_SYSTEM_CA=1
+# Half of these threads resolve names, and a tenant whose name server hangs holds one.
+ENV UV_THREADPOOL_SIZE=32
 # A number, so that Kubernetes can verify runAsNonRoot.
 USER 1000:1000
 EXPOSE 8080 8090

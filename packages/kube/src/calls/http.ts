@@ -1,6 +1,7 @@
 // The one way out of the cluster. Node's own client, as `fetch` can neither skip TLS checks per request nor cap a reply.
 import { request as httpRequest, type IncomingMessage } from "node:http";
 import { request as httpsRequest } from "node:https";
+import type { LookupFunction } from "node:net";
 import { messageOf } from "../support/errors.ts";
 import { agentThrough, portOf, proxyFor } from "../support/proxy.ts";
 import { OwnError } from "./own-error.ts";
@@ -42,6 +43,7 @@ interface HttpLimits {
   /** `host`, `host:port` or `*.suffix`, as the URL spells them. Without a list, every host is allowed. */
   readonly allowedHosts?: readonly string[] | undefined;
   readonly signal: AbortSignal;
+  readonly lookup?: LookupFunction;
   /** Told of each part of the reply as it arrives, which it may refuse by throwing. */
   onBytes(count: number): void;
 }
@@ -66,13 +68,13 @@ export function isAllowed(url: URL, allowedHosts: readonly string[]): boolean {
 async function send(
   { url, method, headers, body }: Hop,
   insecure: boolean,
-  signal: AbortSignal,
+  { signal, lookup }: Pick<HttpLimits, "signal" | "lookup">,
 ): Promise<IncomingMessage> {
   const proxy = proxyFor(url);
   const agent = proxy ? await agentThrough(proxy, url, { signal }) : false;
   return new Promise((resolve, reject) => {
     // No pooling: requests are far apart, and a connection that the server has closed meanwhile would be an Error.
-    const connection = { signal, agent, rejectUnauthorized: !insecure };
+    const connection = { signal, lookup, agent, rejectUnauthorized: !insecure };
     // Node gives the body of a GET or a DELETE no length, and a server then reads none.
     const length = body ? { "content-length": `${Buffer.byteLength(body)}` } : {};
     const options = { ...connection, method, headers: { ...USER_AGENT, ...headers, ...length } };
@@ -112,7 +114,10 @@ function withCode(error: unknown): never {
   throw new OwnError(`the request failed with ${code}`, messageOf(error));
 }
 
-export function request(wanted: HttpRequest, { allowedHosts, signal, onBytes }: HttpLimits): Promise<HttpReply> {
+export function request(
+  wanted: HttpRequest,
+  { allowedHosts, signal, lookup, onBytes }: HttpLimits,
+): Promise<HttpReply> {
   const { method = "GET", headers = {}, body, insecure = false } = wanted;
   return within(wanted.timeoutMs, signal, async (deadline) => {
     let hop: Hop = { url: parseUrl(wanted.url), method, headers, body };
@@ -122,7 +127,7 @@ export function request(wanted: HttpRequest, { allowedHosts, signal, onBytes }: 
           `${redirects > 0 ? "a redirect" : "the address"} does not lead to an allowed host`,
           `${hop.url.host} is not an allowed host`,
         );
-      const reply = await send(hop, insecure, deadline);
+      const reply = await send(hop, insecure, { signal: deadline, lookup });
       const {
         statusCode: status = 0,
         headers: { location, "retry-after": retryAfter },

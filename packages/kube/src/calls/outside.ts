@@ -3,6 +3,7 @@ import { unescape as percentDecoded } from "node:querystring";
 import type { Call } from "@rollstate/core";
 import { messageOf } from "../support/errors.ts";
 import { type HttpReply, type HttpRequest, parseUrl, request } from "./http.ts";
+import { lookupFor } from "./lookup.ts";
 import { OwnError } from "./own-error.ts";
 import { Secrecy } from "./secrecy.ts";
 import { REQUEST_BYTES, type Share } from "./shares.ts";
@@ -96,7 +97,8 @@ export class Trip {
     };
     try {
       onBytes(REQUEST_BYTES + (wanted.body?.length ?? 0));
-      const reply = await request(wanted, { allowedHosts: options.allowedHosts, signal, onBytes });
+      const lookup = lookupFor(this.namespace, signal);
+      const reply = await request(wanted, { allowedHosts: options.allowedHosts, signal, lookup, onBytes });
       await share.turn();
       signal.throwIfAborted();
       return reply;

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { connect, isIPv6 } from "node:net";
+import { connect, isIPv6, type LookupFunction } from "node:net";
 import type { MailSending } from "@rollstate/notify";
 import { isAllowed, parseUrl } from "../calls/http.ts";
 import { OwnError } from "../calls/own-error.ts";
@@ -9,6 +9,7 @@ import { Refusal, withReason } from "./refusal.ts";
 interface MailLimits {
   readonly allowedHosts?: readonly string[] | undefined;
   readonly signal: AbortSignal;
+  readonly lookup?: LookupFunction;
   readonly secrecy: Secrecy;
 }
 
@@ -30,7 +31,10 @@ function failureOf({ code, message, response = "", responseCode }: SmtpError, se
   return new Refusal(withReason(`the mail server answered ${responseCode}`, reason, secrecy), responseCode < 500);
 }
 
-export async function sendMail(mail: MailSending, { allowedHosts, signal, secrecy }: MailLimits): Promise<void> {
+export async function sendMail(
+  mail: MailSending,
+  { allowedHosts, signal, lookup, secrecy }: MailLimits,
+): Promise<void> {
   const { host, port, login, from, subject, body } = mail;
   const url = parseUrl(`http://${isIPv6(host) ? `[${host}]` : host}:${port}`);
   // What is checked must be what is dialled, also for a host such as `allowed.example/@other.example`.
@@ -38,7 +42,7 @@ export async function sendMail(mail: MailSending, { allowedHosts, signal, secrec
   if (allowedHosts && !isAllowed(url, allowedHosts)) throw new Refusal("the mail server is not an allowed host", false);
   const { createTransport } = await import("nodemailer");
   // The library cannot be cancelled, but its socket can.
-  const connection = connect({ host: isIPv6(host) ? host : url.hostname, port, signal }).on("error", () => {});
+  const connection = connect({ host: isIPv6(host) ? host : url.hostname, port, signal, lookup }).on("error", () => {});
   try {
     await once(connection, "connect");
     const { rejected, accepted } = await createTransport({

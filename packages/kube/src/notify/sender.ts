@@ -1,6 +1,7 @@
 // One attempt to send one notification, under the limits of all that reaches outside the cluster.
 import { createHash } from "node:crypto";
 import type { Content, Service, Thread } from "@rollstate/notify";
+import { lookupFor } from "../calls/lookup.ts";
 import { type OutsideOptions, Trip } from "../calls/outside.ts";
 import { sharesByNamespace } from "../calls/shares.ts";
 import { Refusal } from "./refusal.ts";
@@ -73,7 +74,9 @@ export function createSender({ allowedHosts }: Pick<OutsideOptions, "allowedHost
       await trip.run(SEND_TIMEOUT_MS, cancelled, async (reach) => {
         const known = key ? threads.get(key) : undefined;
         for (const sending of service.sendings(content, recipient, known)) {
-          if (sending.kind === "mail") return sendMail(sending, { allowedHosts, signal: reach.signal, secrecy });
+          const { signal } = reach;
+          if (sending.kind === "mail")
+            return sendMail(sending, { allowedHosts, signal, lookup: lookupFor(namespace, signal), secrecy });
           const started = await sendHttp(sending, service, reach, secrecy);
           const thread = known ?? started;
           if (key && thread) remember(key, thread);

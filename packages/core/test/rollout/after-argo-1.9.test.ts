@@ -47,6 +47,16 @@ describe("a scale-down deadline on the revision that a Rollout goes back to", ()
     expect(after[3]).toMatchObject({ phase: "Degraded", stable: "v2" });
   });
 
+  test("spares blue-green its approval on the way back, and not on the way forward again", () => {
+    const manifests = blueGreen({ autoPromotionEnabled: false, scaleDownDelaySeconds: 600 });
+    const { after } = play(manifests, [{ deploy: "v2" }, PROMOTE, { deploy: "v1" }, { deploy: "v2" }, PROMOTE]);
+    expect(after.slice(2)).toMatchObject([
+      { phase: "Healthy", stable: "v1", deadlines: ["v2"] },
+      { phase: "Paused", stable: "v1" },
+      { phase: "Healthy", stable: "v2" },
+    ]);
+  });
+
   test("spares blue-green its approval only until it expires, even if no pass has seen that", () => {
     const { first, last } = play(blueGreen({ autoPromotionEnabled: false, scaleDownDelaySeconds: 600 }), [
       { deploy: "v2" },

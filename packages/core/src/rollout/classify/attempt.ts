@@ -51,10 +51,14 @@ function inRollbackWindow({ rollout, revisions, newest, stable }: View): boolean
   return stepsBack > 0 && stepsBack <= (rollout.spec.rollbackWindow?.revisions ?? 0);
 }
 
-/** Blue-green goes straight back to a former stable that is still warm. An aborted preview is warm too, but unproven. */
+/**
+ * Blue-green goes straight back to a former stable that is still warm. An aborted preview is warm too, but unproven,
+ * and one that was made after stable is what somebody has just rolled back from.
+ */
 function isWarmRollback(view: View): boolean {
-  const { settings, newest, nowMs } = view;
-  return settings.strategy === "blue-green" && (newest.deadlineMs ?? 0) > nowMs && wasReplaced(view, newest);
+  const { settings, revisions, newest, stable, nowMs } = view;
+  const isBack = revisions.indexOf(newest) <= revisions.indexOf(stable) && wasReplaced(view, newest);
+  return settings.strategy === "blue-green" && (newest.deadlineMs ?? 0) > nowMs && isBack;
 }
 
 function recorded({ status, settings }: View): Pick<Attempt, keyof typeof NO_PROGRESS> {

@@ -10,15 +10,16 @@ const OUTCOMES = ["Promoted", "FastPromoted", "Aborted", "Superseded", "RolledBa
 /** The attempts that end between one status and the next. One that is superseded never shows so in status. */
 function endedBetween(before: RolloutStatus, after: RolloutStatus): DurationStatus[] {
   const [was, is] = [before.duration, after.duration];
-  if (!is) return [];
+  // Where the CRD prunes the record, only attempts that end in their first pass would be counted.
+  if (!was || !is) return [];
   // Two attempts can begin within one second. Only a rollback keeps its record under another template.
   const isAnother =
-    is.rolloutStartedAt !== was?.rolloutStartedAt ||
+    is.rolloutStartedAt !== was.rolloutStartedAt ||
     (before.currentPodHash !== after.currentPodHash && !is.completionStatus);
-  const superseded = was && !was.finishedAt && isAnother;
+  const superseded = !was.finishedAt && isAnother;
   return [
     ...(superseded ? [{ ...was, finishedAt: is.rolloutStartedAt, completionStatus: "Superseded" }] : []),
-    ...(is.finishedAt && (isAnother || !was?.finishedAt) ? [is] : []),
+    ...(is.finishedAt && (isAnother || !was.finishedAt) ? [is] : []),
   ];
 }
 

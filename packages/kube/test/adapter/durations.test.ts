@@ -30,6 +30,10 @@ test("one that is superseded ends as the next begins, with the pause that it was
   expect(await sumsAfter(statuses)).toEqual(["Superseded 50", "Superseded 20", "Superseded 30"]);
 });
 
+test("nothing is counted where the CRD prunes the record", async () => {
+  expect(await sumsAfter([{}, { duration: begun(0, { finishedAt: at(0), completionStatus: "Aborted" }) }])).toEqual([]);
+});
+
 test("a rollback supersedes nothing", async () => {
   const rollback = { currentPodHash: "a", duration: begun(0, { completionStatus: "RolledBack" }) };
   expect(await sumsAfter([{ currentPodHash: "b", duration: begun(0) }, rollback])).toEqual([]);

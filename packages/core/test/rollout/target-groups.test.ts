@@ -134,6 +134,13 @@ describe("weights", () => {
     expect(after.slice(-2).map(({ status }) => status.canary.weights.verified)).toEqual([false, true]);
   });
 
+  test("an abort does not wait for AWS, as the canary Service then leads to stable too", () => {
+    const down = { answer: { handler: WEIGHTS, error: "Throttling" } };
+    const { last } = run(canary, start, [awsAt(25), v2, down, { abort: true }, { wait: "2m" }]);
+    const weights = { canary: { weight: 0 }, verified: false };
+    expect(last).toMatchObject({ pods: "v1:4", selects: { canary: "v1" }, status: { canary: { weights } } });
+  });
+
   test("status follows a swap of ping and pong", () => {
     const pingPong = { pingService: "ping", pongService: "pong" };
     const manifests = onAlb({ pingPong, stableService: undefined, canaryService: undefined });

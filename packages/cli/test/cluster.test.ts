@@ -255,6 +255,7 @@ test("install takes each flag of the controller but those of a kubeconfig, and t
   const flags = commandNamed("controller").options.filter(({ long }) => !["--kubeconfig", "--context"].includes(long));
   const given = flags.flatMap((option, index) => {
     if (option.isBoolean()) return option.long;
+    if (option.long === "--aws-target-group-binding-api-version") return `${option.long}=eks.amazonaws.com/v1`;
     const values = option.argChoices ?? (option.optional ? ["false"] : [100 + index, 200 + index]);
     return values.map((value) => `${option.long}=${value}`);
   });

@@ -107,6 +107,9 @@ function redirected(from: Hop, status: number, location: string): Hop {
   return { url, method, headers: {} };
 }
 
+/** No later try can do better. */
+export class HostNotAllowed extends OwnError {}
+
 /** Node's messages quote hosts, headers and certificates. Its codes are its own. */
 function withCode(error: unknown): never {
   const { code } = error as NodeJS.ErrnoException;
@@ -123,7 +126,7 @@ export function request(
     let hop: Hop = { url: parseUrl(wanted.url), method, headers, body };
     for (let redirects = 0; redirects <= REDIRECTS_MAX; redirects++) {
       if (allowedHosts && !isAllowed(hop.url, allowedHosts))
-        throw new OwnError(
+        throw new HostNotAllowed(
           `${redirects > 0 ? "a redirect" : "the address"} does not lead to an allowed host`,
           `${hop.url.host} is not an allowed host`,
         );

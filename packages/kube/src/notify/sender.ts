@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import type { Content, Service, Thread } from "@rollstate/notify";
 import { lookupFor } from "../calls/lookup.ts";
+import { HostNotAllowed } from "../calls/http.ts";
 import { type OutsideOptions, Trip } from "../calls/outside.ts";
 import { sharesByNamespace } from "../calls/shares.ts";
 import { Refusal } from "./refusal.ts";
@@ -84,7 +85,7 @@ export function createSender({ allowedHosts }: Pick<OutsideOptions, "allowedHost
       });
       return { kind: "sent" };
     } catch (error) {
-      const { isTransient = true, retryAfterMs } = error instanceof Refusal ? error : {};
+      const { isTransient = !(error instanceof HostNotAllowed), retryAfterMs } = error instanceof Refusal ? error : {};
       return { kind: "failed", message: secrecy.message(error), isTransient, retryAfterMs };
     }
   }

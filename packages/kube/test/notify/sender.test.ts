@@ -100,6 +100,7 @@ describe("no failure shows a secret", () => {
     const { url, requests } = await serve((_, reply) => void reply.destroy());
     const refused = await send("telegram", url, { sender: createSender({ allowedHosts: ["other.invalid"] }) });
     expect([refused.message, requests]).toEqual([expect.stringContaining("not lead to an allowed host"), []]);
+    expect(refused.isTransient).toBe(false);
     const lost = await send("telegram", url);
     expect(lost).toMatchObject({ message: expect.stringContaining("ECONNRESET"), isTransient: true });
     expect(JSON.stringify([refused, lost])).not.toContain(TOKEN);

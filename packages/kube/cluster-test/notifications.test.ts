@@ -1,7 +1,7 @@
 import { KINDS } from "@rollstate/core/internal";
 import { NOTIFIED, SECRET_NAME } from "@rollstate/notify";
 import { expect } from "vitest";
-import { configMapOf, SUBSCRIBE } from "../../notify/test/configured.ts";
+import { configMapOf, dataOf, SUBSCRIBE } from "../../notify/test/configured.ts";
 import { serverOf } from "../test/adapter/support.ts";
 import { HALF_THEN_PAUSE, rollout } from "./harness/manifests.ts";
 import { CLI } from "./harness/processes.ts";
@@ -55,4 +55,26 @@ test("what a killed controller could not send is sent by the next one, in order 
   expected.push("rollout-updated 2", "rollout-paused 2", "rollout-completed 2", "healthy 2");
   expect(heard).toEqual(expected.map((text) => `on-${text} hunter2`));
   expect(world.log()).not.toContain("hunter2");
+});
+
+test("a team's own configuration works, within --allow-host, where the controller's may not be read", async ({
+  world,
+}) => {
+  const [allowed, barred] = await Promise.all([0, 1].map(() => serverOf(() => [200, {}])));
+  const services = {
+    "service.webhook.hook": `url: ${allowed.url}?token=$token`,
+    "service.webhook.barred": `url: ${barred.url}`,
+    "template.say": `message: '"{{.rollout.metadata.name}}"'`,
+    subscriptions: "- {recipients: [hook, barred], triggers: [on-healthy]}",
+  };
+  const data = dataOf({ "on-healthy": TRIGGERS["on-healthy"] }, services);
+  const secret = { ...KINDS.secret, metadata: { name: SECRET_NAME }, stringData: { token: "hunter2" } };
+  await world.create(configMapOf(data, world.namespace), secret, rollout({}));
+  // Its own namespace is then argo-rollouts, in which it has no rights.
+  await world.startController("--self-service-notification-enabled", "--allow-host", new URL(allowed.url).host);
+
+  await expect.poll(() => world.all(KINDS.rollout)[0].metadata.annotations).toHaveProperty([NOTIFIED]);
+  await expect.poll(() => world.log()).toMatch(/gave up sending on-healthy to barred: .*allowed host/);
+  expect([allowed.requests, barred.requests]).toMatchObject([[{ body: "web", query: { token: "hunter2" } }], []]);
+  expect(world.log()).toContain("which takes the rights to list and watch it");
 });

@@ -98,11 +98,15 @@ function triggersOf({ triggers, service, source }: Wish, { defaultTriggers }: Co
   return (source === GLOBAL ? undefined : defaultTriggers.get(service)) ?? defaultTriggers.get("") ?? [];
 }
 
-/** Why a name was not found: its key is broken, or else there is none. */
-function lacking({ problems }: Configuration, kind: string, name: string): string {
+function brokenKey({ problems }: Configuration, kind: string, name: string): KeyProblem | undefined {
   const isIts = (key: string): boolean =>
     key === `${kind}.${name}` || (kind === "service" && key.startsWith("service.") && key.split(".")[2] === name);
-  const broken = problems.find(({ key }) => isIts(key));
+  return problems.find(({ key }) => isIts(key));
+}
+
+/** Why a name was not found: its key is broken, or else there is none. */
+function lacking(configuration: Configuration, kind: string, name: string): string {
+  const broken = brokenKey(configuration, kind, name);
   return broken ? `${broken.key}: ${broken.message}` : `the ${kind} "${name}" is not configured`;
 }
 
@@ -147,7 +151,9 @@ export function routingOf(object: KubeObject, configurations: readonly Configura
       return [...new Set(triggers)].flatMap((trigger) => addRoutes(routes, wish, trigger, configuration) ?? []);
     });
     if (failures.some(({ length }) => length === 0)) return;
-    const meant = among.findIndex(({ services }) => services.has(wish.service));
+    const meant = among.findIndex(
+      (each) => each.services.has(wish.service) || brokenKey(each, "service", wish.service),
+    );
     const messages = failures.at(meant) ?? [`there is no ConfigMap ${CONFIG_MAP_NAME}`];
     for (const message of new Set(messages)) problems.push({ key: wish.source, message });
   }

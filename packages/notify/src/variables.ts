@@ -47,7 +47,9 @@ export function variablesOf(snapshot: ClusterSnapshot, object: KubeObject): Vari
     .filter(({ metadata }) => metadata.labels?.[LABELS.podTemplateHash] === hash)
     .sort((a, b) => compareText(b.metadata.creationTimestamp ?? "", a.metadata.creationTimestamp ?? ""));
   const analysisRuns = runs.length > 0 ? runs.filter((run) => revisionOf(run) === revisionOf(object)) : null;
-  return { rollout: withWorkload(snapshot, object as Rollout), analysisRuns };
+  // Go's types give even a new Rollout these, so `rollout.status.phase` is nil there, and no error.
+  const rollout = { ...object, status: { canary: {}, blueGreen: {}, ...(object as Rollout).status } } as Rollout;
+  return { rollout: withWorkload(snapshot, rollout), analysisRuns };
 }
 
 /** Argo numbers the Rollout before it says that it was updated, and completes one step at a time. */

@@ -142,3 +142,10 @@ describe("subscriptions", () => {
     expect([routes.length, problems[0].message]).toEqual([100, expect.stringContaining("may have 100 pairs")]);
   });
 });
+
+test("a subscription is told why its service is broken, though a namespace's own configuration lacks it too", () => {
+  const own = readConfiguration(configMapOf(dataOf({}), "shop"), { isSelfService: true });
+  const home = configured({ "on-a": "" }, { "service.opsgenie": "" });
+  const { problems } = routing({ [`${SUBSCRIBE}.on-a.opsgenie`]: "team" }, [home, own]);
+  expect(problems).toMatchObject([{ message: expect.stringContaining('"opsgenie" is not supported') }]);
+});

@@ -113,6 +113,11 @@ describe("on state", () => {
     expect([desk.errors, desk.routes[0].condition.readsClock]).toEqual([[expect.stringMatching(/^when: .*nil/)], true]);
   });
 
+  test("a Rollout with no status yet has the empty one that Go gives it", () => {
+    const desk = deskOf({ "on-x": "rollout.status.phase != 'Healthy' && rollout.status.canary.weights == nil" });
+    expect([desk.look().send().length, desk.errors]).toEqual([1, []]);
+  });
+
   test("a condition cannot take the controller's time", () => {
     const desk = deskOf({ "on-x": "all(1..1000, {all(1..1000, {# > 0})})" }).look();
     expect([desk.send(), desk.errors]).toEqual([[], [expect.stringContaining("too much work")]]);

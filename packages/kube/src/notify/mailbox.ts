@@ -38,7 +38,7 @@ export class Mailbox {
   private clock: NodeJS.Timeout | undefined;
 
   constructor(private readonly options: MailboxOptions) {
-    this.outbox = new Outbox(options.current(), ({ route }, why) => this.complain(`gave up on ${route}: ${why}`));
+    this.outbox = new Outbox(options.current(), ({ route }, why) => this.complain(`gave up sending ${route}: ${why}`));
     this.ledger = new Ledger(this.outbox, {
       ...options,
       // A timer may fire a little early.
@@ -160,7 +160,7 @@ export class Mailbox {
     const isOld = Date.now() > letter.at * 1000 + LETTER_AGE_MAX_MS;
     if (!attempt.isTransient || count > retriesMax || isOld || !this.options.mayRetry()) {
       this.outbox.abandon(letter);
-      this.complain(`gave up on ${what}: ${attempt.message}`);
+      this.complain(`gave up sending ${what}: ${attempt.message}`);
       return undefined;
     }
     if (count === 1) this.complain(`could not send ${what}, and will try again: ${attempt.message}`);

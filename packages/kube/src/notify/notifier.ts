@@ -136,10 +136,11 @@ export class Notifier {
   }
 
   private routingOf(object: KubeObject, configurations: readonly Configuration[]): Routing {
-    const routing = routingOf(object, configurations);
-    if (configurations.length > 0 || this.configurations.isRead(namespaceOf(object))) return routing;
-    const message = `the controller cannot read the ConfigMap ${CONFIG_MAP_NAME}, and its log says why`;
-    return { routes: [], problems: subscribingAnnotations(object).map(([key]) => ({ key, message })) };
+    const { routes, problems } = routingOf(object, configurations);
+    if (this.configurations.isRead(namespaceOf(object))) return { routes, problems };
+    const unread = `the controller cannot read a ConfigMap ${CONFIG_MAP_NAME}, and its log says why`;
+    const explained = (message: string): string => (configurations.length > 0 ? `${message}, or ${unread}` : unread);
+    return { routes, problems: problems.map(({ key, message }) => ({ key, message: explained(message) })) };
   }
 
   private routesOf(subject: Subject, configurations: readonly Configuration[]): readonly Route[] {

@@ -165,7 +165,7 @@ test("with no right to its ConfigMap, the controller runs updates and says what 
   const { log } = run(api, {});
   await eventually(() => [hasReplicaSet(api), eventsOf(api, "InvalidSubscription")]).toEqual([
     true,
-    [expect.stringContaining("the controller cannot read the ConfigMap")],
+    [expect.stringContaining("the controller cannot read a ConfigMap")],
   ]);
   expect(log.lines.filter(({ message }) => message?.startsWith("no notifications are sent"))).toMatchObject([
     { namespace: "argo-rollouts", message: expect.stringContaining("the rights to list and watch it") },

@@ -6,7 +6,7 @@ import { escaped } from "./markup.ts";
 /** The parser's own message would quote the text, which may hold a secret. So only the usual causes are named. */
 function causeIn(json: string): string {
   const outline = json.replace(/"(?:[^"\\]|\\.)*"?/gs, '""');
-  if (outline.includes("<no value>")) return ", as a missing value is printed outside any string";
+  if (outline.includes("no value")) return ", as a missing value is printed outside any string";
   if (/,\s*[,\]}]|[[{]\s*,/.test(outline)) return ", as it has a comma too many";
   return /["\]}]\s*["[{]/.test(outline.replaceAll('""', '"')) ? ", as a comma is missing" : "";
 }

@@ -1,5 +1,5 @@
 // Go's text/template with Sprig's functions, as Argo's notifications use them.
-import { ExprError, failExpression as fail, MASK, toText } from "@rollstate/core/internal";
+import { ExprError, failExpression as fail, toText } from "@rollstate/core/internal";
 import { execute, type Piece } from "./execute.ts";
 import { SOURCE_LENGTH_MAX } from "./limits.ts";
 import { isNeverJson } from "./outlines.ts";
@@ -11,7 +11,7 @@ export type { Piece } from "./execute.ts";
 export { jsonOf } from "./json-text.ts";
 export { createScope, type Scope } from "./scope.ts";
 
-/** A rendering throws a `TemplateError` where Go's template would fail, or at a limit. */
+/** A rendering throws a `TemplateError` where Go's template would fail, or at a limit. It may quote a value. */
 export interface Template {
   render(scope: Scope): string;
   /** For a caller that escapes values in another way. */
@@ -38,25 +38,23 @@ export class TemplateError extends Error {
 
 const REASON_LENGTH_MAX = 300;
 
-function reporting<Result>(source: string, secrets: readonly string[], work: () => Result): Result {
+function reporting<Result>(source: string, work: () => Result): Result {
   try {
     return work();
   } catch (error) {
     if (!(error instanceof ExprError)) throw error;
-    const reason = secrets.reduce((text, secret) => text.replaceAll(secret, MASK), error.message);
-    throw new TemplateError(reason.slice(0, REASON_LENGTH_MAX), source, error.at ?? 0);
+    throw new TemplateError(error.message.slice(0, REASON_LENGTH_MAX), source, error.at ?? 0);
   }
 }
 
 /** Throws a `TemplateError` for a template that does not parse, or that names a function which is not there. */
 export function compileTemplate(source: string): Template {
-  const program = reporting(source, [], () =>
+  const program = reporting(source, () =>
     source.length > SOURCE_LENGTH_MAX
       ? fail(`the template is longer than ${SOURCE_LENGTH_MAX} characters`)
       : parse(source),
   );
-  const run = ({ root, context, secrets }: Scope): Piece[] =>
-    reporting(source, secrets, () => execute(program, root, context));
+  const run = ({ root, context }: Scope): Piece[] => reporting(source, () => execute(program, root, context));
   return {
     render: (scope) => toText(run(scope).reduce((bytes, { text }) => bytes + text, "")),
     pieces: (scope) => run(scope).map((piece) => ({ ...piece, text: toText(piece.text) })),

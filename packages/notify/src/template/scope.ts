@@ -9,8 +9,6 @@ import { BYTES, byteList, Dict, fromJson, type Value } from "./value.ts";
 export interface Scope {
   readonly root: Value;
   readonly context: Context;
-  /** No error repeats these. */
-  readonly secrets: readonly string[];
 }
 
 /**
@@ -30,5 +28,5 @@ export function createScope(variables: Readonly<Record<string, unknown>>, nowMs:
   root.items.set("time", timeVariable(context));
   const secrets = Object.entries(variables.secrets ?? {}).map(([key, secret]) => [key, String(secret)] as const);
   root.items.set("secrets", new Dict(new Map(secrets.map(([key, secret]) => [key, byteList(toBytes(secret))])), BYTES));
-  return { root, context, secrets: secrets.map(([, secret]) => secret).filter(Boolean) };
+  return { root, context };
 }

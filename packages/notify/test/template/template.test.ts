@@ -23,14 +23,6 @@ describe("an error says where and why", () => {
   ])("%j", (source, message) => {
     expect(() => render(source, { replicas: 3, runs: [] })).toThrow(message);
   });
-
-  test("and repeats no secret", () => {
-    const token = "hunter(2";
-    expect(() => render("{{ fail (toString .secrets.token) }}", { secrets: { token } })).toThrow(/: fail: \*+$/);
-    expect(() => render('{{ regexFind (toString .secrets.token) "" }}', { secrets: { token } })).toThrow(
-      /^(?!.*hunter).*missing closing/,
-    );
-  });
 });
 
 describe("Sprig", () => {

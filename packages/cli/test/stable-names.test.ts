@@ -270,6 +270,7 @@ test("the ids of the rules", () => {
       "notification-fails",
       "notification-subscription",
       "notification-unchecked",
+      "notification-unknown-field",
       "notification-unsupported",
       "order-cycle",
       "order-missing",

@@ -1,8 +1,8 @@
 // What a run would send, by the same Outbox as in a cluster. It is given no Secret, so it can show none.
 import { type KubeObject, type ObjectRef, snapshotOf, type WriteAction } from "@rollstate/core";
-import { controllerOf, find, keyOf, MASK, messageOf, namespaceOf, refOf } from "@rollstate/core/internal";
+import { controllerOf, find, keyOf, MASK, messageOf, refOf } from "@rollstate/core/internal";
 import { compose } from "./compose.ts";
-import { type Configuration, type KeyProblem, readConfiguration, type Secrets, secretKeysOf } from "./configuration.ts";
+import { type Configuration, type KeyProblem, type Secrets, secretKeysOf } from "./configuration.ts";
 import { isNotifiable, type Message, Outbox } from "./outbox.ts";
 import type { Content } from "./services/index.ts";
 import { type Route, routingOf } from "./subscriptions.ts";
@@ -29,23 +29,6 @@ export interface Rehearsal {
   readonly messages: readonly Rehearsed[];
   /** Subscriptions that cannot work, and triggers whose expressions failed every time. */
   readonly problems: readonly KeyProblem[];
-}
-
-const USUAL_HOME = "argo-rollouts";
-
-/**
- * Files do not say where the controller runs. Its ConfigMap is taken to be the one in Argo's namespace, or else one that
- * names no namespace, or else the only one. Another in the Rollout's namespace is then that namespace's own.
- */
-export function configurationsAmong(configMaps: readonly KubeObject[], namespace: string): Configuration[] {
-  const home =
-    configMaps.find(({ metadata }) => metadata.namespace === USUAL_HOME) ??
-    configMaps.find(({ metadata }) => !metadata.namespace) ??
-    (new Set(configMaps.map(namespaceOf)).size === 1 ? configMaps[0] : undefined);
-  const own = configMaps.find((each) => namespaceOf(each) === namespace && !(home && namespaceOf(home) === namespace));
-  return [home && readConfiguration(home), own && readConfiguration(own, { isSelfService: true })].flatMap(
-    (configuration) => configuration ?? [],
-  );
 }
 
 function standInFor(option: string, isUrl: boolean): string {

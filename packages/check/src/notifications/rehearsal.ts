@@ -1,6 +1,6 @@
 // Renders a Rollout's notifications in simulated updates, at the moments when they fall due.
-import type { KubeObject, ObjectRef } from "@rollstate/core";
-import { refOf } from "@rollstate/core/internal";
+import type { KubeObject, ObjectRef, Rollout } from "@rollstate/core";
+import { analysisUses, refOf } from "@rollstate/core/internal";
 import {
   problemWithDestination,
   type Route,
@@ -33,9 +33,9 @@ const OCCASIONAL =
 /** Of each story, for a message that none sends. */
 const SAMPLES = 4;
 
-export function sceneOf(entry: TraceEntry): Scene {
+export function sceneOf(entry: TraceEntry, epochMs: number): Scene {
   const isWrite = entry.type === "write" && entry.outcome.kind === "applied";
-  return { nowMs: EPOCH_MS + entry.atMs, objects: entry.objects, write: isWrite ? entry : undefined };
+  return { nowMs: epochMs + entry.atMs, objects: entry.objects, write: isWrite ? entry : undefined };
 }
 
 function storiesOf({ failures }: Trial): [title: string, story: Story][] {
@@ -50,6 +50,15 @@ function titleOf({ trigger, service, recipient }: Route): string {
   return `${trigger} to ${service}${recipient && `:${recipient}`}`;
 }
 
+/** A subscription is often for many Rollouts, of which some lack what its Event is about. */
+function canFallDue({ condition, trigger }: Route, rollout: Rollout): boolean {
+  if (condition.when) return true;
+  const steps = rollout.spec.strategy.canary?.steps ?? [];
+  if (trigger === "on-rollout-step-completed") return steps.length > 0;
+  if (trigger.startsWith("on-experiment-")) return steps.some(({ experiment }) => experiment);
+  return !trigger.startsWith("on-analysis-run-") || analysisUses(rollout).length > 0;
+}
+
 function doubtAbout(route: Route, ref: ObjectRef, samples: readonly Scene[]): string | undefined {
   if (!route.condition.when && !OCCASIONAL.test(route.trigger))
     return `the trigger ${route.trigger} has no \`when\`, and no simulated update has an Event of its name`;
@@ -61,7 +70,7 @@ export function unsentIn(trial: Trial, rehearsing: readonly Rehearsing[], option
   const configurations = rehearsing.map(({ configMap, isSelfService }) =>
     readConfiguration(configMap, { isSelfService }),
   );
-  const rollout = trial.manifests.at(-1) as KubeObject;
+  const rollout = trial.manifests.at(-1) as Rollout;
   const ref = refOf(rollout);
   // The others have a finding already.
   const routes = routingOf(rollout, configurations).routes.filter((route) => !problemWithDestination(route));
@@ -69,7 +78,7 @@ export function unsentIn(trial: Trial, rehearsing: readonly Rehearsing[], option
   const failures = new Map<string, Unsent>();
   const brokenTriggers = storiesOf(trial).map(([title, story]) => {
     const { trace, deployIndex } = simulateUpdate(trial.manifests, story, { ...options, invariants: [] });
-    const scenes = trace.map(sceneOf);
+    const scenes = trace.map((entry) => sceneOf(entry, EPOCH_MS));
     const { messages, problems } = rehearse(ref, scenes, configurations);
     // A failure in an update says more than one at the Rollout's creation.
     for (const { route, result, scene } of messages.toSorted(
@@ -91,7 +100,7 @@ export function unsentIn(trial: Trial, rehearsing: readonly Rehearsing[], option
     return new Map(problems.map(({ key, message }) => [key, message]));
   });
   const unsent = routes.flatMap((route): Unsent[] => {
-    if (due.has(route.key)) return [];
+    if (due.has(route.key) || (OCCASIONAL.test(route.trigger) && !canFallDue(route, rollout))) return [];
     const key = `trigger.${route.trigger}`;
     if (brokenTriggers.every((broken) => broken.has(key)))
       return [

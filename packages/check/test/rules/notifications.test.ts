@@ -217,10 +217,16 @@ describe("templates are rendered in simulated updates", () => {
 
   test("what no story sends is rendered all the same, or is reported as not checked", () => {
     expect(rehearsed("on-analysis-run-error", {}, FIRST_RUN, ANALYSED)).toEqual([]);
-    expect(rehearsed("on-analysis-run-error", {}, { message: "{{ len 1 }}" })).toEqual(
+    expect(rehearsed("on-analysis-run-error", {}, { message: "{{ len 1 }}" }, ANALYSED)).toEqual(
       saying(/^unchecked: .*fails in each state/),
     );
     expect(rehearsed("on-deployed", {}, { message: "a" })).toEqual(saying(/^unchecked: .*has no `when`/));
+  });
+
+  test("an Event about something that this Rollout lacks is no cause for doubt", () => {
+    const message = "{{ len .rollout.spec.strategy.canary.steps }}";
+    expect(rehearsed("on-rollout-step-completed", {}, { message }, { steps: undefined })).toEqual([]);
+    expect(rehearsed("on-analysis-run-failed", {}, FIRST_RUN)).toEqual([]);
   });
 
   test("a change to the ConfigMap alone is judged for the Rollouts that subscribe", () => {

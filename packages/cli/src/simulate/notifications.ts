@@ -1,16 +1,7 @@
 // What a simulated run would send, if Argo's notification ConfigMap is among the manifests.
-import type { Input, ResolvedApplication } from "@rollstate/check/internal";
-import type { KubeObject } from "@rollstate/core";
+import { type Input, notifiersAmong, sceneOf } from "@rollstate/check/internal";
 import { isKind, KINDS, refOf } from "@rollstate/core/internal";
-import {
-  CONFIG_MAP_NAME,
-  type Content,
-  configurationsAmong,
-  type KeyProblem,
-  rehearse,
-  type Scene,
-  subscribingAnnotations,
-} from "@rollstate/notify";
+import { CONFIG_MAP_NAME, type Content, type KeyProblem, rehearse, subscribingAnnotations } from "@rollstate/notify";
 import type { TraceEntry } from "@rollstate/sim";
 import type { Paint } from "../terminal/style.ts";
 import { counted, formatDuration } from "../terminal/text.ts";
@@ -30,24 +21,13 @@ export interface Notification {
   readonly error?: string;
 }
 
-/** The nearest first: those that are deployed beside the Rollout, the rest of the input, and the context. */
-function configMapsFor(application: ResolvedApplication, { manifests, context }: Input): KubeObject[] {
-  return [...application.neighbours(KINDS.configMap, CONFIG_MAP_NAME), ...manifests, ...context]
-    .map(({ object }) => object)
-    .filter((object) => object.metadata.name === CONFIG_MAP_NAME && isKind(object, KINDS.configMap));
-}
-
-function sceneOf(entry: TraceEntry, epochMs: number): Scene {
-  const isWrite = entry.type === "write" && entry.outcome.kind === "applied";
-  return { nowMs: epochMs + entry.atMs, objects: entry.objects, write: isWrite ? entry : undefined };
-}
-
 const noteOn = ({ key, message }: KeyProblem): string => `notifications: ${key}: ${message}`;
 
 export function withNotifications(simulation: Simulation, input: Input): Simulation {
   const { application, run, entries, startMs, notes } = simulation;
   const { object } = application.rollout;
-  const configurations = configurationsAmong(configMapsFor(application, input), application.namespace);
+  const notifiers = notifiersAmong([...input.manifests, ...input.context])(application);
+  const configurations = notifiers.all.map(({ configuration }) => configuration);
   if (configurations.length === 0) {
     const note = `its notifications are not shown, as the ConfigMap ${CONFIG_MAP_NAME} is not among the manifests`;
     return subscribingAnnotations(object).length > 0 ? { ...simulation, notes: [...notes, note] } : simulation;

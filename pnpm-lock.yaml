@@ -442,18 +442,12 @@ importers:
 
   packages/notify:
     dependencies:
-      '@bufbuild/re2':
-        specifier: 0.6.2
-        version: 0.6.2
       '@noble/hashes':
         specifier: 1.8.0
         version: 1.8.0
       '@rollstate/core':
         specifier: 0.1.0
         version: link:../core
-      ts-pattern:
-        specifier: 5.9.2
-        version: 5.9.2
       yaml:
         specifier: 2.9.1
         version: 2.9.1

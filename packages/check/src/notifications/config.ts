@@ -1,6 +1,7 @@
 // What is wrong with the notifications' ConfigMap, whoever subscribes.
 import { isKind, isRecord, KINDS } from "@rollstate/core/internal";
 import {
+  CONFIG_MAP_NAME,
   type Configuration,
   type KeyProblem,
   readConfiguration,
@@ -16,7 +17,7 @@ import type { Manifest } from "../manifests/manifest.ts";
 import { folderOf } from "../manifests/paths.ts";
 import type { Input } from "../manifests/read.ts";
 import { valueAt } from "../manifests/values.ts";
-import { didYouMean } from "../spelling.ts";
+import { didYouMean, nearest } from "../spelling.ts";
 import { isNotificationConfigMap } from "./notifiers.ts";
 import { BAD_CONFIG, findingFor, UNKNOWN_FIELD, unchecked, warning } from "./rules.ts";
 import { unknownFields } from "./unknown-fields.ts";
@@ -132,8 +133,18 @@ function problemsOfServices(configuration: Configuration): KeyProblem[] {
   return [...problems, ...malformed];
 }
 
+/** By a slip, or by the prefix or the hash that a kustomization adds. */
+function isMisnamed({ object }: Manifest): boolean {
+  const { name } = object.metadata;
+  return isKind(object, KINDS.configMap) && (name.includes(CONFIG_MAP_NAME) || !!nearest(name, [CONFIG_MAP_NAME]));
+}
+
 export function notificationConfigFindings(files: Files, isForArgo: boolean): Finding[] {
-  return files.manifests.filter(isNotificationConfigMap).flatMap((configMap) => {
+  return files.manifests.flatMap((configMap) => {
+    if (!isNotificationConfigMap(configMap)) {
+      const rule = { ...BAD_CONFIG, remedy: `name it ${CONFIG_MAP_NAME}` };
+      return isMisnamed(configMap) ? warning(rule, configMap, ["metadata", "name"], "no controller reads it") : [];
+    }
     const configuration = readConfiguration(configMap.object);
     const problems = [
       ...configuration.problems,

@@ -73,6 +73,14 @@ describe("the ConfigMap is checked although nobody subscribes", () => {
     expect(findings[0]).toMatchObject({ path: ["data", key], severity: "warning" });
   });
 
+  test.each([
+    ["argo-rollouts-notifications-configmap", ["config: no controller reads it"]],
+    ["argo-rollouts-notification-configmap-7h8f9", ["config: no controller reads it"]],
+    ["argocd-notifications-cm", []],
+  ])("one that is named %s", (name, expected) => {
+    expect(said(found([rollout(), { ...configMap(), metadata: { name } }]))).toEqual(expected);
+  });
+
   const read = (message) => said(found([rollout(), configMap({ "template.x": JSON.stringify({ message }) })]));
 
   test.each([

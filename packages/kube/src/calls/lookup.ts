@@ -16,6 +16,6 @@ export function lookupFor(namespace: string, signal: AbortSignal): LookupFunctio
         done();
         answer(...result);
       });
-    line(() => signal.aborted || new Promise<void>(resolve)).catch((error) => answer(error, []));
+    line(() => (signal.aborted ? undefined : new Promise<void>(resolve))).catch((error) => answer(error, []));
   };
 }

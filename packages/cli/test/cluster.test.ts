@@ -246,13 +246,14 @@ describe("explain --file", () => {
   });
 });
 
-test("install takes each flag of the controller but those of a kubeconfig, and the controller reads them as given", async () => {
+test("install takes each flag of the controller but those of a kubeconfig or of Argo's, and the controller reads them as given", async () => {
   function commandNamed(name) {
     const program = new Command();
     registerClusterCommands(program);
     return program.commands.find((command) => command.name() === name);
   }
-  const flags = commandNamed("controller").options.filter(({ long }) => !["--kubeconfig", "--context"].includes(long));
+  const ownOnly = ["--kubeconfig", "--context", "--drop-in"];
+  const flags = commandNamed("controller").options.filter(({ long, hidden }) => !hidden && !ownOnly.includes(long));
   const given = flags.flatMap((option, index) => {
     if (option.isBoolean()) return option.long;
     if (option.long === "--aws-target-group-binding-api-version") return `${option.long}=eks.amazonaws.com/v1`;

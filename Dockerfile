@@ -2,7 +2,7 @@
 FROM node:24-slim AS build
 WORKDIR /app
 COPY . .
-RUN npm run build
+RUN ROLLSTATE_BUILD_WITHOUT_TYPES=1 npm run build
 # Only the runtime dependencies, at the lockfile's versions.
 RUN rm -rf node_modules packages/*/node_modules \
   && npx --yes "$(node -p 'require("./package.json").packageManager')" install --frozen-lockfile --ignore-scripts --prod

@@ -95,9 +95,9 @@ test.concurrent("a kind that it may not read is reported, and holds up only the 
   await world.startController();
   await world.until({ phase: "Healthy" }, "plain");
 
-  const events = () => world.kubectl(["get", "events", "--field-selector=reason=ReconciliationError"]);
+  const events = () => world.kubectl(["get", "events", "--field-selector=reason=ReconcileFailed"]);
   await expect.poll(events).toMatch(/rollout\/web .*cannot read TrafficSplit.*forbidden/);
-  expect(world.view()).toMatchObject({ phase: undefined, pods: "" });
+  expect(world.view()).toMatchObject({ phase: "Degraded", pods: "" });
   await world.install("--router=smi");
   await world.until({ phase: "Healthy" });
 });

@@ -3,6 +3,7 @@ import {
   type Action,
   type ActionEvent,
   type Call,
+  type ClusterSnapshot,
   isWrite,
   type Kind,
   type KubeObject,
@@ -11,6 +12,7 @@ import {
   reconcileSubject,
   refusalsAfter,
   retryDelayMs,
+  snapshotOf,
 } from "@rollstate/core";
 import { failureIn, isKind, isUrgent, KINDS, keyOf, namespaceOf, RECONCILE_FAILED } from "@rollstate/core/internal";
 import { type ExecuteOptions, executeAround, type WriteResult } from "../api/execute.ts";
@@ -31,7 +33,7 @@ import type { Term } from "./election.ts";
 import { Flights } from "./flights.ts";
 import { hasOwnPasses } from "./ownership.ts";
 import { Queue } from "./queue.ts";
-import { type Subject, Subjects, type SubjectsOptions } from "./subjects.ts";
+import { type Observation, type Subject, Subjects, type SubjectsOptions } from "./subjects.ts";
 
 /** How long a shutdown waits for writes in flight and for Events. */
 const GRACE_MS = 5000;
@@ -170,11 +172,21 @@ export class Loop {
     return wakeAtMs === undefined ? undefined : wakeAtMs - Date.now();
   }
 
+  /** A Rollout that needs what we may not read gets a pass that fails, or its status would go on saying that all is well. */
+  private observe(subject: Subject): Observation<readonly Action[]> {
+    const { reconciler, kind } = this.options.managed;
+    const decide = (snapshot: ClusterSnapshot) => reconcileSubject(reconciler, snapshot, subject.object);
+    const seen = this.subjects.observe(subject, decide);
+    if (seen.kind !== "unreadable" || !seen.isDenied || !isKind(subject.object, kind)) return seen;
+    const snapshot = snapshotOf([], new Date(), { failure: { message: seen.message } });
+    return { kind: "ready", snapshot, decided: decide(snapshot) };
+  }
+
   private async pass(subject: Subject, wakeAt: (ms: number) => void): Promise<PassResult> {
     const { client, managed, log, dryRun } = this.options;
     const { reconciler } = managed;
     const { signal } = this.halt;
-    const seen = this.subjects.observe(subject, (snapshot) => reconcileSubject(reconciler, snapshot, subject.object));
+    const seen = this.observe(subject);
     if (seen.kind === "listing") return "done";
     if (seen.kind === "unreadable") throw new Error(seen.message);
     if (seen.kind === "partial") return readWhole(client, this.subjects.cache, seen.stubs, signal).then(() => "stale");

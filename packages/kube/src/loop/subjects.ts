@@ -57,7 +57,8 @@ export type Observation<T> =
   | { readonly kind: "listing" }
   /** It needs objects of which only stubs are cached. They are kept whole once they have been read. */
   | { readonly kind: "partial"; readonly stubs: readonly KubeObject[] }
-  | { readonly kind: "unreadable"; readonly message: string };
+  /** `isDenied` is set if the role lacks a kind that this subject asks for, so that waiting will not help. */
+  | { readonly kind: "unreadable"; readonly message: string; readonly isDenied: boolean };
 
 export interface SubjectsOptions {
   readonly client: Client;
@@ -167,7 +168,11 @@ export class Subjects {
     for (const need of needs) {
       const source = this.cache.sourceOf(need);
       const state = source?.unlisted?.stateFor(need) ?? source?.state;
-      if (state?.kind === "failing") return { kind: "unreadable", message: state.message };
+      if (state?.kind === "failing") {
+        // A role that lacks a kind which every Rollout needs is the operator's matter, and says nothing of any one.
+        const isDenied = state.forbidden && !this.always.some((each) => each === source);
+        return { kind: "unreadable", message: state.message, isDenied };
+      }
       if (!source || state?.kind !== "listed") isListed = false;
       else if (state.apiVersion) servedVersions[source.groupKind] = state.apiVersion;
     }

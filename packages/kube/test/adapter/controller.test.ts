@@ -233,7 +233,9 @@ test("an object that never settles is slowed down", async () => {
 
 test("a kind that was absent is reported once it is there but forbidden", async () => {
   const api = apiOf(object(KINDS.rollout, "web"));
-  const reconcile = vi.fn(() => []);
+  const reconcile = vi.fn((snapshot, subject) =>
+    snapshot.feedback.failure ? createReconciler().reconcile(snapshot, subject) : [],
+  );
   const { log } = run(api, { needs: needing({ apiVersion: "example.test/v1", kind: "Route" }), reconcile });
   await eventually(() => reconcile.mock.calls).toHaveLength(1);
   const discovery = { versions: [{ groupVersion: "example.test/v1" }], resources: [{ name: "routes", kind: "Route" }] };
@@ -243,7 +245,11 @@ test("a kind that was absent is reported once it is there but forbidden", async 
   };
   const errors = () => log.lines.filter(({ level }) => level === "error").map(({ message }) => message);
   await eventually(errors).toContain("cannot read Route.example.test: forbidden");
-  expect(reconcile).toHaveBeenCalledTimes(1);
+  await eventually(() => api.get("web").status).toMatchObject({
+    phase: "Degraded",
+    message: "ReconcileFailed: cannot read Route.example.test: forbidden",
+  });
+  expect(reconcile.mock.calls.filter(([{ feedback }]) => !feedback.failure)).toHaveLength(1);
 });
 
 test("a shutdown lets the write in flight finish, and sends no other", async () => {

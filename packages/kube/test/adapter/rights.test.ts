@@ -1,4 +1,4 @@
-import { toRequest } from "@rollstate/core";
+import { createReconciler, toRequest } from "@rollstate/core";
 import { KINDS } from "@rollstate/core/internal";
 import { describe, expect, test } from "vitest";
 import { withinRights } from "../../src/api/rights.ts";
@@ -81,8 +81,9 @@ describe("under a role that gives watch and not list", () => {
       if (path.endsWith("timeoutSeconds=1")) return { status: 200, body: "" };
     };
     const seen = [];
-    const reconcile = ({ objects }) => {
-      seen.push(objects.map(({ metadata }) => metadata.name));
+    const reconcile = (snapshot, rollout) => {
+      if (snapshot.feedback.failure) return createReconciler().reconcile(snapshot, rollout);
+      seen.push(snapshot.objects.map(({ metadata }) => metadata.name));
       return [];
     };
     const { log } = run(api, { needs: () => [{ ...KINDS.podTemplate, namespace: "ns", ...need }], reconcile });

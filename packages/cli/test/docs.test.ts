@@ -48,9 +48,33 @@ test.each(blocks.filter(({ code }) => !code.includes("rollstate/kube")))(
   },
 );
 
-test.each(pages)("%s links only to files that exist", (page) => {
-  const targets = [...readFileSync(page, "utf8").matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, target]) =>
-    join(dirname(page), target),
+/** As GitHub makes them. */
+function anchorsOf(page) {
+  const prose = readFileSync(page, "utf8").replace(/^```.*?^```/gms, "");
+  return [...prose.matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
   );
-  expect(targets.filter((target) => !existsSync(target))).toEqual([]);
+}
+
+const linksOf = (page) =>
+  [...readFileSync(page, "utf8").matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)].map(([, file, anchor]) => ({
+    file: file ? join(dirname(page), file) : page,
+    anchor,
+  }));
+
+const examples = readdirSync("examples")
+  .map((name) => `examples/${name}/README.md`)
+  .filter(existsSync);
+
+test.each([...pages, ...examples])("%s links only to files and headings that exist", (page) => {
+  const isBroken = ({ file, anchor }) => !existsSync(file) || (anchor && !anchorsOf(file).includes(anchor));
+  expect(linksOf(page).filter(isBroken)).toEqual([]);
+});
+
+test("the README links to every page", () => {
+  const linked = ["README.md", ...linksOf("README.md").map(({ file }) => file)];
+  expect(pages.filter((page) => !linked.includes(page))).toEqual([]);
 });

@@ -1,5 +1,5 @@
 // Every state machine's transitions, from one pass to the next. States are derived from the cluster and never stored, so
-// these tables drive nothing. They are the specification: the diagrams in docs/architecture.md are drawn from them,
+// these tables drive nothing. They are the specification: the diagrams in docs/states.md are drawn from them,
 // and a test holds simulated runs to them, in both directions.
 import type { ExperimentState } from "./experiment/index.ts";
 import type { DeadlineState, RolloutState, StepState, SwitchState } from "./rollout/explanation.ts";

@@ -8,7 +8,7 @@ import { DECLARED, declaredFor, transitionName } from "../../../sim/src/coverage
 import { tallied } from "../../../sim/src/scenario/simulate.ts";
 import { PLUGINS, STORIES } from "./machine-stories.ts";
 
-const PAGE = new URL("../../../../docs/architecture.md", import.meta.url);
+const PAGE = new URL("../../../../docs/states.md", import.meta.url);
 
 function changesIn(scenario) {
   const { run, findings } = tallied(scenario, { plugins: PLUGINS, invariants: [] });

@@ -4,7 +4,7 @@ import type { View } from "../observe/view.ts";
 import type { Attempt } from "./attempt.ts";
 import type { ClosedGate, DONE } from "./gate.ts";
 
-/** Where a Rollout stands after this pass. It is derived anew each time. docs/architecture.md explains each state. */
+/** Where a Rollout stands after this pass. It is derived anew each time. docs/states.md explains each state. */
 export type Phase = {
   /** What status will remember. */
   readonly attempt: Attempt;

@@ -57,3 +57,9 @@ test("a subscription without the ConfigMap is said not to be shown", () => {
   const { stdout } = rollstate(`simulate ${folderWith({ "rollout.yaml": rollout })}`);
   expect(stdout).toContain("Note: its notifications are not shown, as the ConfigMap argo-rollouts-notification-");
 });
+
+test("so are those of a ConfigMap whose kind is mistyped", () => {
+  const configMap = readFileSync("examples/notifications/configmap.yaml", "utf8").replace("ConfigMap", "Configmap");
+  const { stdout } = rollstate(`simulate examples/canary ${folderWith({ "configmap.yaml": configMap })}`);
+  expect(stdout).toContain("Note: its notifications are not shown");
+});

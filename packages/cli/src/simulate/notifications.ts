@@ -30,7 +30,13 @@ export function withNotifications(simulation: Simulation, input: Input): Simulat
   const configurations = notifiers.all.map(({ configuration }) => configuration);
   if (configurations.length === 0) {
     const note = `its notifications are not shown, as the ConfigMap ${CONFIG_MAP_NAME} is not among the manifests`;
-    return subscribingAnnotations(object).length > 0 ? { ...simulation, notes: [...notes, note] } : simulation;
+    // An object of that name is meant to be it, and has a slip in its kind.
+    const isMeant = [...input.manifests, ...input.context].some(
+      ({ object }) => object.metadata.name === CONFIG_MAP_NAME,
+    );
+    return isMeant || subscribingAnnotations(object).length > 0
+      ? { ...simulation, notes: [...notes, note] }
+      : simulation;
   }
   // What was sent before the timeline began decides what a trigger on state sends in it.
   const hidden = Math.max(0, run.trace.indexOf(entries[0] as TraceEntry));

@@ -37,6 +37,7 @@ export type Assessment =
   | { readonly kind: "failed"; readonly message: string };
 
 const STATES_MAX = 200_000;
+const AT_ONCE = "0s";
 /** The others test the controller more than the manifest. */
 const DISTURBANCES = ["abort", "newer-revision"] as const;
 
@@ -49,14 +50,17 @@ function simulateJob(job: Job, options: AssessOptions): Assessment {
   let firstImage = "";
   for (const trial of job.trials) {
     // Where pods miss a deadline that aborts, no story gets far enough to break a limit. Quicker pods would.
-    for (const podStartup of [config.podStartup ?? "10s", "0s"]) {
+    for (const podStartup of [config.podStartup ?? "10s", AT_ONCE]) {
       const { branch, problems } = branchOf({ manifests: trial.manifests, podStartup }, simulation);
       if (problems.length > 0) return { kind: "refused", problems };
       const { phase, message } = branch.view;
       if (phase !== "Healthy")
         return { kind: "failed", message: `its first revision does not become healthy: ${message}` };
       firstImage = newestImage(branch.view) ?? "";
-      if (tellStories({ trial, tally, podStartup, everyWrite: exhaustive }, branch)) break;
+      const end = tellStories({ trial, tally, podStartup, everyWrite: exhaustive }, branch);
+      if (!end.aborted) break;
+      // The steps after the abort were never played, so the figures would flatter.
+      if (podStartup === AT_ONCE) return { kind: "failed", message: `even a good revision is aborted: ${end.message}` };
     }
   }
   const exploring = { ...simulation, statesMax: maxStates, disturbancesMax: maxDisturbances, onProgress };

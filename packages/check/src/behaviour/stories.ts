@@ -202,8 +202,8 @@ function tellHolds(telling: Telling, open: Opener): void {
   }
 }
 
-/** Says whether a good revision gets through. */
-export function tellStories(telling: Telling, root: Branch): boolean {
+/** Gives the end of the plain update. */
+export function tellStories(telling: Telling, root: Branch): View {
   const firstImage = newestImage(root.view) ?? "";
   const image = nextImage(firstImage);
   const open: Opener = (title, events, watch) => {
@@ -214,13 +214,13 @@ export function tellStories(telling: Telling, root: Branch): boolean {
   };
   const { failures } = telling.trial;
   // With no analysis to fail, a bad revision goes just as a good one does.
-  const completes = !tellUpdate(telling, open("a plain update", [], { bad: failures.length === 0 }), image).aborted;
+  const end = tellUpdate(telling, open("a plain update", [], { bad: failures.length === 0 }), image);
   finish(telling, open("pods that never start", [{ ready: { image, max: 0 } }], { plain: false }));
   tellHolds(telling, open);
-  if (failures.length === 0) return completes;
+  if (failures.length === 0) return end;
   const bad = { bad: true, plain: false };
   finish(telling, open("a bad revision", failures, bad));
   const hasty = hastyApprovals(root.view);
   if (hasty.length > 0) finish(telling, open("a bad revision that is approved at once", [...failures, ...hasty], bad));
-  return completes;
+  return end;
 }

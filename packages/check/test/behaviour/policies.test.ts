@@ -149,6 +149,21 @@ describe("figures", () => {
     expect(endOf(counterexample).revisions.map(({ share }) => share)).toEqual([0.5, 0.5]);
   });
 
+  test("a Rollout that aborts every good revision is no pass", () => {
+    const judged = (template) => {
+      const args = [{ name: "hash", value: `{{templates.${template}.podTemplateHash}}` }];
+      const analyses = [{ name: "health", templateName: "health", args }];
+      const experiment = { duration: "5m", templates: [{ name: "trial", specRef: "canary" }], analyses };
+      return checked([...routed({ steps: [{ experiment }, { setWeight: 50 }] }), health()]);
+    };
+    expect(verdictOf(judged("trial"))).toBe("passed");
+    const misspelt = judged("trail");
+    expect(verdictOf(misspelt)).toBe("incomplete");
+    expect(misspelt.findings.find(({ rule }) => rule === "unfinished").message).toMatch(
+      /even a good revision is aborted: .*templates\.trail/,
+    );
+  });
+
   test("a background analysis stops a bad revision only as soon as it can fail", () => {
     const exposure = (pause) =>
       figuresOf([

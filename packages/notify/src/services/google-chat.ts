@@ -1,5 +1,5 @@
 import { serviceType } from "./contract.ts";
-import { yamlList } from "./formats/index.ts";
+import { googleChatText, yamlList } from "./formats/index.ts";
 import { byRecipient, problemWithEntry, struct } from "./options.ts";
 import { fieldsOf, formOf, itemsOf, postJson, replyOf } from "./requests.ts";
 
@@ -12,7 +12,7 @@ function inThread(url: string, threadKey: string | undefined): string {
 export const googleChat = serviceType({
   options: struct({ webhooks: byRecipient }),
   block: { fields: ["cards", "cardsV2", "threadKey"], overlays: true },
-  formats: () => ({ cards: yamlList, cardsV2: yamlList }),
+  formats: () => ({ message: googleChatText, cards: yamlList, cardsV2: yamlList }),
   credentials: ({ webhooks }) => [...webhooks.values()],
   problemWith: (recipient, { webhooks }) => problemWithEntry("webhooks", webhooks, recipient),
   sendings: ({ options, content: { message, cards, cardsV2, threadKey }, recipient }) => [

@@ -1,12 +1,15 @@
 import { serviceType } from "./contract.ts";
-import { jsonList } from "./formats/index.ts";
+import { jsonList, linksOnly, mattermostMarkdown as markdown } from "./formats/index.ts";
 import { filled, flag, struct, url } from "./options.ts";
 import { itemsOf, joined, needsRecipient, postJson, replyOf } from "./requests.ts";
 
 export const mattermost = serviceType({
   options: struct({ apiURL: url, token: filled, insecureSkipVerify: flag }),
   block: { fields: ["attachments"] },
-  formats: () => ({ attachments: jsonList }),
+  formats: () => ({
+    message: markdown,
+    attachments: jsonList({ pretext: markdown, text: markdown, value: markdown, title: linksOnly }),
+  }),
   credentials: ({ token }) => [token],
   problemWith: needsRecipient("a channel's id"),
   sendings: ({ options, content, recipient }) => [

@@ -1,7 +1,7 @@
 // A configured service: a type, bound to the options of one `service.<type>.<name>`.
 import type { Scope, Template } from "../template/index.ts";
 import type { Content, Receipt, Retry, Sending, ServiceType, Thread } from "./contract.ts";
-import { type Format, JSON_FORMATS, plain } from "./formats/index.ts";
+import { type Format, isJsonFormat, plain } from "./formats/index.ts";
 import { at, type MessageTemplate } from "./message-template.ts";
 import { read } from "./options.ts";
 import { TYPES } from "./types.ts";
@@ -71,7 +71,7 @@ export function readService(type: string, name: string, given: unknown): Service
     },
     malformedIn: ({ blocks }) =>
       [...(blocks.get(path)?.fields ?? [])]
-        .filter(([field, template]) => JSON_FORMATS.has(formats[field]) && template.isNeverJson())
+        .filter(([field, template]) => isJsonFormat(formats[field]) && template.isNeverJson())
         .map(([field]) => `${path}.${field}`),
     credentials: () => kind.credentials(options),
     groupOf: (content) => kind.groupOf?.(content),

@@ -1,9 +1,9 @@
 // Power Automate workflows, which replace Teams' connectors and take an Adaptive Card.
 import { type Content, serviceType } from "./contract.ts";
-import { jsonObject } from "./formats/index.ts";
+import { jsonObject, adaptiveCardMarkdown as markdown } from "./formats/index.ts";
 import { byRecipient, flag, problemWithEntry, struct } from "./options.ts";
 import { fieldsOf, itemsOf, postJson } from "./requests.ts";
-import { CARD_FIELDS, CARD_FORMATS } from "./teams.ts";
+import { CARD_FIELDS, cardFormats, proseIn } from "./teams.ts";
 
 function factSet(list: unknown): unknown[] {
   const facts = (Array.isArray(list) ? list : [])
@@ -37,7 +37,7 @@ function adaptiveCard({ message, title, text = message, themeColor, ...lists }: 
 export const teamsWorkflows = serviceType({
   options: struct({ recipientUrls: byRecipient, rawCardPayload: flag, insecureSkipVerify: flag }),
   block: { fields: [...CARD_FIELDS, "adaptiveCard"], overlays: true },
-  formats: () => ({ ...CARD_FORMATS, adaptiveCard: jsonObject }),
+  formats: () => ({ ...cardFormats(markdown), title: markdown, adaptiveCard: jsonObject(proseIn(markdown)) }),
   credentials: ({ recipientUrls }) => [...recipientUrls.values()],
   problemWith: (recipient, { recipientUrls }) => problemWithEntry("recipientUrls", recipientUrls, recipient),
   sendings({ options, content, recipient }) {

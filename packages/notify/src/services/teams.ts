@@ -1,11 +1,28 @@
 // Office 365 connectors, which take a MessageCard.
 import { type Content, serviceType } from "./contract.ts";
-import { jsonBody, jsonList } from "./formats/index.ts";
+import { type Format, jsonBody, jsonList, linksOnly, messageCardMarkdown } from "./formats/index.ts";
 import { byRecipient, problemWithEntry, struct } from "./options.ts";
 import { itemsOf, postJson } from "./requests.ts";
 
 export const CARD_FIELDS = ["title", "summary", "text", "themeColor", "facts", "sections", "potentialAction"];
-export const CARD_FORMATS = { facts: jsonList, sections: jsonList, potentialAction: jsonList };
+
+/** The fields within a card that Teams formats. */
+export function proseIn(markdown: Format): Record<string, Format> {
+  const fields = ["text", "value", "activityTitle", "activitySubtitle", "activityText"];
+  return { ...Object.fromEntries(fields.map((field) => [field, markdown])), title: linksOnly, name: linksOnly };
+}
+
+export function cardFormats(markdown: Format): Record<string, Format> {
+  const list = jsonList(proseIn(markdown));
+  return {
+    message: markdown,
+    text: markdown,
+    title: linksOnly,
+    facts: list,
+    sections: list,
+    potentialAction: jsonList(),
+  };
+}
 
 function messageCard({ message, title = "", summary = "", text = message, themeColor, ...lists }: Content): unknown {
   const sections = [...itemsOf(lists.sections), ...(lists.facts ? [{ facts: itemsOf(lists.facts) }] : [])];
@@ -24,7 +41,7 @@ function messageCard({ message, title = "", summary = "", text = message, themeC
 export const teams = serviceType({
   options: struct({ recipientUrls: byRecipient }),
   block: { fields: [...CARD_FIELDS, "template"], overlays: true },
-  formats: () => ({ ...CARD_FORMATS, template: jsonBody }),
+  formats: () => ({ ...cardFormats(messageCardMarkdown), template: jsonBody(proseIn(messageCardMarkdown)) }),
   credentials: ({ recipientUrls }) => [...recipientUrls.values()],
   problemWith: (recipient, { recipientUrls }) => problemWithEntry("recipientUrls", recipientUrls, recipient),
   sendings({ options, content, recipient }) {

@@ -8,7 +8,7 @@ import { type Path, readsOf } from "./reads.ts";
 import type { Scope } from "./scope.ts";
 
 export type { Piece } from "./execute.ts";
-export { jsonOf } from "./json-text.ts";
+export { jsonOf, jsonPieces } from "./json-text.ts";
 export { createScope, type Scope } from "./scope.ts";
 
 /** A rendering throws a `TemplateError` where Go's template would fail, or at a limit. It may quote a value. */

@@ -43,16 +43,21 @@ function guarded(piece: Piece, place: Place): string {
   return place === "after a backslash" && text.startsWith("\\") ? `\\${text}` : text;
 }
 
+const joined = (pieces: readonly Piece[]): string => pieces.map(({ text }) => text).join("");
+
 /** A value that is printed inside a string stays inside it. */
-export function jsonOf(pieces: readonly Piece[]): string {
+export function jsonPieces(pieces: readonly Piece[]): readonly Piece[] {
   let place: Place = "outside";
-  let json = "";
-  for (const piece of pieces) {
+  const escaped = pieces.map((piece) => {
     const text = guarded(piece, place);
     place = placeAfter(text, place);
-    json += text;
-  }
+    return { ...piece, text };
+  });
   // A template may end a string with a computed quote on purpose. Then only Go's text is JSON.
-  const plain = pieces.map(({ text }) => text).join("");
-  return json !== plain && !isJson(json) && isJson(plain) ? plain : json;
+  const [json, plain] = [joined(escaped), joined(pieces)];
+  return json !== plain && !isJson(json) && isJson(plain) ? pieces : escaped;
+}
+
+export function jsonOf(pieces: readonly Piece[]): string {
+  return joined(jsonPieces(pieces));
 }

@@ -291,7 +291,19 @@ describe("a value stays text", () => {
     "- text: {{toJson .v}}",
     '[{"text": "{{.v}}"}]',
   ])("in YAML: %s", (cards) => {
-    expect(json("googlechat", { googlechat: { cards } }).cards).toEqual([{ text: HOSTILE }]);
+    expect(json("googlechat", { googlechat: { cards } }).cards).toEqual([{ text: HOSTILE.replace("<", "<\u200B") }]);
+  });
+
+  test.each([
+    ["- text: {{quote .v}}", "web", [{ text: "web" }]],
+    ["- text: {{squote .v}}", "web", [{ text: "web" }]],
+    ["- text: {{toJson .v}}", "web", [{ text: "web" }]],
+    ["- text: is {{quote .v}}", "web", [{ text: 'is "web"' }]],
+    ["- text: {{.v}}", '{"a": 1}', [{ text: '{"a": 1}' }]],
+    ["- widgets: {{toJson .v}}", [{ a: "b" }], [{ widgets: [{ a: "b" }] }]],
+    ["{{toJson .v}}", [{ a: "b" }], [{ a: "b" }]],
+  ])("in YAML, with the quotes or brackets that a function gave it: %s", (cards, value, expected) => {
+    expect(json("googlechat", { googlechat: { cards } }, { value }).cards).toEqual(expected);
   });
 
   test("in a mail's subject and HTML", () => {
@@ -306,6 +318,8 @@ describe("a value stays text", () => {
     ["_{{.v}}_", "a_b*c", "_a_\\__b*c_"],
     ["`{{.v}}`", "a_b", "`a_b`"],
     ["[{{.v}}](https://x/{{.v}}) {{.v}}", "a_)]", "[a_)］](https://x/a_%29]) a\\_)]"],
+    ["{{quote .v}}", 'a_"b', '"a\\_\\"b"'],
+    ['{{replace "_" "\\\\_" .v}}', "a_b*", "a\\_b\\*"],
     ["{{.v}}*b*", "a\\", "a\\\u200B*b*"],
   ])("in Telegram's Markdown: %s", (message, value, text) => {
     expect(form("telegram", { message }, { value }).text).toBe(text);

@@ -1,6 +1,7 @@
 import { isRecord, parseJson } from "@rollstate/core/internal";
-import { jsonOf, type Piece } from "../../template/index.ts";
-import type { Format } from "./format.ts";
+import type { Piece } from "../../template/index.ts";
+import { type Format, plain } from "./format.ts";
+import { type FieldFormats, jsonWith } from "./json-fields.ts";
 import { escaped } from "./markup.ts";
 
 /** The parser's own message would quote the text, which may hold a secret. So only the usual causes are named. */
@@ -19,13 +20,25 @@ function checked(json: string, shape: string, hasShape: (value: unknown) => bool
   return json;
 }
 
+const jsonFormats = new WeakSet<Format>();
+
+function asJson(format: Format): Format {
+  jsonFormats.add(format);
+  return format;
+}
+
+export const isJsonFormat = (format: Format = plain): boolean => jsonFormats.has(format);
+
 /** For a whole body. It is not checked, as many servers forgive a trailing comma and templates rely on that. */
-export const jsonBody: Format = jsonOf;
+export const jsonBody = (fields: FieldFormats = {}): Format => asJson((pieces) => jsonWith(fields, pieces));
 
-export const jsonObject: Format = (pieces) => checked(jsonOf(pieces), "object", isRecord);
+export const jsonObject = (fields: FieldFormats): Format =>
+  asJson((pieces) => checked(jsonWith(fields, pieces), "object", isRecord));
 
-export const jsonList: Format = (pieces) =>
-  checked(jsonOf(pieces), "list of objects", (value) => Array.isArray(value) && value.every(isRecord));
+const isList = (value: unknown): boolean => Array.isArray(value) && value.every(isRecord);
+
+export const jsonList = (fields: FieldFormats = {}): Format =>
+  asJson((pieces) => checked(jsonWith(fields, pieces), "list of objects", isList));
 
 /** `toJson` writes `<` as `\u003c`, which Slack would read as markup all the same. */
 function withBareBrackets(piece: Piece): Piece {
@@ -34,6 +47,4 @@ function withBareBrackets(piece: Piece): Piece {
 }
 
 /** An `&` stays, as the field may be a URL. */
-export const slackList: Format = (pieces) => jsonList(escaped(pieces.map(withBareBrackets), /[<>]/g));
-
-export const JSON_FORMATS: ReadonlySet<Format | undefined> = new Set([jsonBody, jsonObject, jsonList, slackList]);
+export const slackList = asJson((pieces) => jsonList()(escaped(pieces.map(withBareBrackets), /[<>]/g)));

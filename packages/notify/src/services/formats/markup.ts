@@ -18,6 +18,14 @@ export function escaped(pieces: readonly Piece[], special: RegExp): Piece[] {
   );
 }
 
+/** A zero-width space. It parts characters that would act together, and shows nothing where an escape would be shown. */
+export const BREAK = "\u200B";
+
+/** For a field that may or may not be read as HTML. `toJson` writes `<` as `\u003c`. */
+export function withoutTags(text: string): string {
+  return text.replace(/(<|\\u003c)(?![\s=\d])/gi, `$1${BREAK}`);
+}
+
 export const html: Format = (pieces) => plain(escaped(pieces, /[&<>"']/g));
 
 /** No value can then mention `<!channel>` or disguise a link. */

@@ -1,6 +1,7 @@
 // Telegram refuses a whole message for one unpaired `_`, as in `http_errors`. Its first Markdown knows escapes only
 // outside an entity, so within one, the entity is closed before the character and opened again after it.
 import type { Format } from "./format.ts";
+import { BREAK } from "./markup.ts";
 
 const MARKS = /\\[_*`[]|```|\]\(|[_*`[\])]/g;
 const CLOSED_BY: Readonly<Record<string, string>> = { _: "_", "*": "*", "`": "`", "```": "```", "[": "]" };
@@ -29,11 +30,11 @@ export const telegramMarkdown: Format = (pieces) => {
   let closer: string | undefined;
   let markdown = "";
   for (const { text, isValue, isEncoded } of pieces) {
-    const isText = isValue && !isEncoded;
-    markdown += isText ? escapedWithin(closer, text) : text;
-    if (!isText) closer = closerAfter(text, closer);
+    // What the template has escaped itself is not escaped twice.
+    markdown += isValue ? escapedWithin(closer, isEncoded ? text.replace(/\\([_*`[])/g, "$1") : text) : text;
+    if (!isValue) closer = closerAfter(text, closer);
     // A value's last backslash would escape the mark that follows it, so a zero-width space goes between.
-    else if (closer === undefined && text.endsWith("\\")) markdown += "\u200B";
+    else if (closer === undefined && text.endsWith("\\")) markdown += BREAK;
   }
   return markdown;
 };

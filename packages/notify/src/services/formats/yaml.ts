@@ -1,9 +1,10 @@
 // YAML has too many kinds of scalars to escape for each. So the template is parsed with a marker in the place of each
 // value, and the values are put into the parsed texts.
-import { isRecord } from "@rollstate/core/internal";
+import { isRecord, parseJson } from "@rollstate/core/internal";
 import { isPair, isScalar, parseDocument, visit } from "yaml";
 import type { Piece } from "../../template/index.ts";
 import type { Format } from "./format.ts";
+import { withoutTags } from "./markup.ts";
 
 const MARKER = /\uE000(\d+)\uE001/g;
 /** Google Chat reads a number from a text, so only booleans need their type. These fields never hold one. */
@@ -17,7 +18,9 @@ interface Outline {
 function outlineOf(pieces: readonly Piece[]): Outline {
   const values: string[] = [];
   let before = "";
-  const parts = pieces.map(({ text, isValue, isEncoded }) => {
+  const parts = pieces.map(({ text: printed, isValue, isEncoded, isMarkup }) => {
+    // A card's texts may hold HTML.
+    const text = isValue && !isMarkup ? withoutTags(printed) : printed;
     // `indent` and `nindent` place a value in a block scalar, so their indentation belongs to the YAML.
     const isInBlock = /(^|\n|[|>][-+]?[ \t]*)$/.test(before.slice(-16));
     before = text;
@@ -27,6 +30,13 @@ function outlineOf(pieces: readonly Piece[]): Outline {
     return `${lead}\uE000${values.length - 1}\uE001`;
   });
   return { yaml: parts.join(""), values };
+}
+
+/** A value that stands alone without quotes may bring its own, from `quote`, or be a list or a mapping from `toJson`. */
+function standingAlone(text: string, field: string): unknown {
+  const json = parseJson(text);
+  if (typeof json === "string" || (json && typeof json === "object" && !TEXT_FIELD.test(field))) return json;
+  return /^'([^']*)'$/.exec(text)?.[1];
 }
 
 /** Gives the list as JSON. */
@@ -42,7 +52,9 @@ export const yamlList: Format = (pieces) => {
       const pair = path.at(-1);
       const field = isPair(pair) && isScalar(pair.key) ? String(pair.key.value) : "";
       const isTyped = scalar.type === "PLAIN" && position === "value" && !TEXT_FIELD.test(field);
-      scalar.value = isTyped && /^(true|false|null|)$/.test(text) ? JSON.parse(text || "null") : text;
+      const isAlone = scalar.type === "PLAIN" && /^\uE000\d+\uE001$/.test(String(scalar.value));
+      if (isTyped && /^(true|false|null|)$/.test(text)) scalar.value = JSON.parse(text || "null");
+      else scalar.value = (isAlone ? standingAlone(text, field) : undefined) ?? text;
     },
   });
   const list: unknown = document.toJS();

@@ -73,7 +73,7 @@ describe("bad input", () => {
     const { status, stdout, stderr } = simulate("k8s", { cwd });
     expect([status, stdout]).toEqual([2, ""]);
     expect(stderr).toContain("k8s/rollout.yaml:21:11: error:");
-    expect(docs).toContain(stderr);
+    expect(readFileSync("docs/manifests.md", "utf8")).toContain(stderr);
   });
 
   test.each([

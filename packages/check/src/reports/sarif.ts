@@ -45,9 +45,13 @@ export function toSarif(report: Report, { toolVersion }: { readonly toolVersion?
     ...resultOf(finding, report),
     suppressions: [{ kind: "inSource", justification: finding.reason }],
   }));
+  const toolConfigurationNotifications = report.idlePolicies.map((name) => ({
+    level: "warning",
+    message: messageOf([`No Rollout here is in the scope of policy "${name}".`]),
+  }));
   const run = {
     tool: { driver: { name: "rollstate", version: toolVersion, rules } },
-    invocations: [{ executionSuccessful: verdictOf(report) !== "incomplete" }],
+    invocations: [{ executionSuccessful: verdictOf(report) !== "incomplete", toolConfigurationNotifications }],
     columnKind: "utf16CodeUnits",
     results: report.findings.map((finding) => ({ ...resultOf(finding, report), suppressions: [] })),
     properties: { suppressed },

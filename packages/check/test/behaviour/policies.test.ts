@@ -255,6 +255,9 @@ describe("limits", () => {
     const report = checked(rollout(), limited({ name: "careful", scope: { namespaces: ["prdo"] }, maxExposure: 10 }));
     for (const text of [toGithubAnnotations(report), toJunit(report), toSarif(report)])
       expect(text).toMatch(/careful\S* matches no Rollout/);
+    expect(JSON.parse(toSarif(report)).runs[0].invocations[0].toolConfigurationNotifications).toEqual([
+      { level: "warning", message: { text: expect.stringContaining('"careful"') } },
+    ]);
   });
 
   test.each([

@@ -36,7 +36,7 @@ function comparison({ manifests }: Case, options: ExploreOptions, states: number
 function search(one: Case, { kinds, exact, ...bounds }: Plan, send: (message: Message) => void): void {
   const { name, manifests, edits } = one;
   const disturbances = kinds.flatMap((kind) => (EDITS.includes(kind) ? (edits[kind] ?? []) : (kind as Disturbance)));
-  const onProgress = (states: number, used: number): void =>
+  const onProgress = (states: number, used?: number): void =>
     send({ progress: `${name} at ${states} states, with ${used} of ${bounds.disturbancesMax} disturbances` });
   const startMs = performance.now();
   const result = explore(manifests, { ...bounds, disturbances, onProgress });

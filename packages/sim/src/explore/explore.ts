@@ -25,8 +25,6 @@ export interface ExploreOptions extends SimulateOptions, Bounds {
 export type Exploration = {
   readonly states: number;
   readonly transitions: number;
-  /** What the search was given, and did not judge or never reached. */
-  readonly notes: readonly string[];
 } & (
   | { readonly kind: "exhausted" }
   /** Every path with fewer than `disturbances` was searched, and is clean. */
@@ -34,6 +32,12 @@ export type Exploration = {
   /** No counterexample has fewer disturbances, and none with as many is shorter, if the budget was enough to tell. */
   | { readonly kind: "violated"; readonly counterexample: Run }
 );
+
+/** Apart from `Exploration`, so that a program can still make one of those without. */
+type NotedExploration = Exploration & {
+  /** What the search was given, and did not judge or never reached. */
+  readonly notes: readonly string[];
+};
 
 function checkEvents(
   manifests: readonly KubeObject[],
@@ -61,7 +65,7 @@ const RUNAWAY_MOVES = 500;
 const FRONTIER_MAX = 4000;
 
 /** Searches every way in which one update of the Rollout in `manifests` can go, within the bounds. */
-export function explore(manifests: readonly KubeObject[], options: ExploreOptions): Exploration {
+export function explore(manifests: readonly KubeObject[], options: ExploreOptions): NotedExploration {
   checkWholeNumber("statesMax", options?.statesMax, 1);
   if (options.disturbancesMax !== undefined) checkWholeNumber("disturbancesMax", options.disturbancesMax, 0);
   checkTestable(manifests, options);
@@ -83,14 +87,14 @@ export function exploreWithin(
   options: ExploreOptions,
   frontierMax: number,
   claims = false,
-): Exploration {
+): NotedExploration {
   const { setup, root, opening, disturbances, disturbancesMax, detail, isClean } = startOf(manifests, options);
   const search = new Search(setup, root, { ...detail, claims: claims || detail.claims }, options, frontierMax);
   const counts = () => ({ states: search.graph.keyCount, transitions: search.transitions, notes: [] });
   const replay = (path: readonly Move[]): Run =>
     simulate({ manifests, settle: "0s", events: [[SETTLING, ...path.flat()]] }, options);
 
-  const violated = (counterexample: Run): Exploration => {
+  const violated = (counterexample: Run): NotedExploration => {
     // Only a search in strict order meets the shortest first.
     const strict = search.inOrder ? undefined : exploreWithin(manifests, options, Infinity, claims);
     return strict?.kind === "violated" ? strict : { kind: "violated", counterexample, ...counts() };

@@ -20,7 +20,7 @@ export interface Bounds {
   /** A path is not followed past a state for which this holds. */
   readonly endsAt?: (view: View) => boolean;
   /** Called every thousand states, with how many disturbances the paths now being searched have. */
-  readonly onProgress?: (states: number, disturbances: number) => void;
+  readonly onProgress?: (states: number, disturbances?: number) => void;
 }
 
 interface Node extends Position {

@@ -25,10 +25,10 @@ const UNSAFE_IN_URL = new RegExp(`${MARKS.source}|${MENTION.source}|[\\s<>]`, "g
 const BARE_URL = /(\bhttps?:\/\/[^\s<>]+)/;
 const URL_BOUNDS = /:\/\/|\]\(|[\s)>|]/g;
 const CODE = /(?<![\\`])(`{1,3})(?!`).*?(?<!`)\1(?!`)/gs;
-/** What makes a heading, a quote, a list, a rule or code of a line. */
-const BLOCK_START = /(?<=[\r\n])(?= {0,3}(?:[#>+=\t-]|\d{1,9}[.)]\s)| {4})/g;
-/** Within the `](` of a link or the `]:` of its definition, of which the template could supply one half. */
-const LINK_JOINT = /(?<=\])(?=[(:]|$)/g;
+/** What makes a heading, a quote, a list, a rule, a table or code of a line. */
+const BLOCK_START = /(?<=[\r\n])(?= {0,3}(?:[#>+=\t-]|:-|\d{1,9}[.)]\s)| {4})/g;
+/** Within a link's `](`, its definition's `]:` and an image's `![`, of which the template could supply one half. */
+const LINK_JOINT = /(?<=\])(?=[(:]|$)|(?<=!)(?=\[|$)/g;
 const ENTITY = /&(?=#|\w+;|$)/g;
 
 const backslashed = (mark: string): string => `\\${mark}`;

@@ -209,7 +209,8 @@ export class Loop {
         this.options.metrics?.wrote(before, result);
         return this.written(subject, result, events);
       },
-      onUnanswered: ({ type }, error) => log.warn({ subject: subject.key, action: type }, messageOf(error)),
+      onUnanswered: ({ type }, error) =>
+        log.warn({ subject: subject.key, action: type }, `cannot tell whether a write was made: ${messageOf(error)}`),
       onMeasure: (action) => this.measure(subject, action),
       onCall: (action) => this.call(subject, action),
       onWakeAt: ({ at }) => wakeAt(Date.parse(at)),

@@ -30,6 +30,7 @@ describe.each(Object.keys(TEXT_OF))("%s", (type) => {
     ["{{.v}}(//b)", "[a]", "[a]·(//b)"],
     ["[{{.v}}](//b)", "![a!", "[!·[a!·](//b)"],
     ["{{.v}}", "a\n:-", "a\n·:-"],
+    ["{{.v}}", "https://x/>~~a>", "https://x/%3E%7E%7Ea>"],
     ["{{.v}}", "# a\n- b\n1. c\n> d", "·# a\n·- b\n·1. c\n·> d"],
     ["{{.v}}", "<at>a</at> &#64;all", "<·at>a<·/at> &·#64;all"],
     ["[a]({{.v}}) b", "https://x/a_b) *c", "[a](https://x/a_b%29%20%2Ac) b"],

@@ -22,7 +22,7 @@ const MARKS = new RegExp(`[\\\\\`*~|]|${LOOSE_UNDERSCORE}`, "gu");
 /** An `@` after a letter, as in `web@sha256:…` or a mail address, mentions nobody. */
 const MENTION = /(?<![\p{L}\p{N}])@/gu;
 const UNSAFE_IN_URL = new RegExp(`${MARKS.source}|${MENTION.source}|[\\s<>]`, "gu");
-const BARE_URL = /(\bhttps?:\/\/[^\s<>]+)/;
+const BARE_URL = /(\bhttps?:\/\/[^\s<]*[^\s<>])/;
 const URL_BOUNDS = /:\/\/|\]\(|[\s)>|]/g;
 const CODE = /(?<![\\`])(`{1,3})(?!`).*?(?<!`)\1(?!`)/gs;
 /** What makes a heading, a quote, a list, a rule, a table or code of a line. */

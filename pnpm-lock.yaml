@@ -304,13 +304,13 @@ importers:
         specifier: 1.16.0
         version: 1.16.0(@noble/hashes@1.8.0)
       '@rollstate/core':
-        specifier: 0.1.0
+        specifier: 0.2.0
         version: link:../core
       '@rollstate/notify':
-        specifier: 0.1.0
+        specifier: 0.2.0
         version: link:../notify
       '@rollstate/sim':
-        specifier: 0.1.0
+        specifier: 0.2.0
         version: link:../sim
       ts-pattern:
         specifier: 5.9.2
@@ -398,10 +398,10 @@ importers:
         specifier: 1.4.0
         version: 1.4.0(bare-buffer@3.7.4)(supports-color@7.2.0)
       '@rollstate/core':
-        specifier: 0.1.0
+        specifier: 0.2.0
         version: link:../core
       '@rollstate/notify':
-        specifier: 0.1.0
+        specifier: 0.2.0
         version: link:../notify
       '@smithy/signature-v4':
         specifier: 5.8.0
@@ -446,7 +446,7 @@ importers:
         specifier: 1.8.0
         version: 1.8.0
       '@rollstate/core':
-        specifier: 0.1.0
+        specifier: 0.2.0
         version: link:../core
       yaml:
         specifier: 2.9.1
@@ -458,7 +458,7 @@ importers:
   packages/sim:
     dependencies:
       '@rollstate/core':
-        specifier: 0.1.0
+        specifier: 0.2.0
         version: link:../core
       fast-check:
         specifier: 4.11.1

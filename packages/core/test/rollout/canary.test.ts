@@ -43,6 +43,14 @@ describe("without a router", () => {
     expect(last).toMatchObject({ phase: "Healthy", pods: "v3:4" });
   });
 
+  test("a weight is reached only once the stable pods that it replaces have gone", () => {
+    const manifests = basic({ maxSurge: 2, maxUnavailable: 0, steps: gated(50) });
+    const { writes, last } = play(manifests, [{ deploy: "v2" }]);
+    const told = writes.map(({ action }) => action.status?.phase ?? action.type);
+    expect(told.lastIndexOf("ScaleReplicaSet")).toBeLessThan(told.indexOf("Paused"));
+    expect(last).toMatchObject({ phase: "Paused", pods: "v1:2 v2:2" });
+  });
+
   test("a step waits for the canary Service, which is what its analysis would measure", () => {
     const { last } = play(basic({ steps: gated(25) }), [
       [{ refuse: { kind: "Service", name: "canary" } }, { deploy: "v2" }],

@@ -51,6 +51,17 @@ function weightGate(view: View, stepIndex: number): Gate {
   return trafficGate(false, `the canary does not have ${weight} of ${settings.totalWeight} parts of the traffic yet`);
 }
 
+/** Without a router the pods are the weight, so the canary has it only once those that it replaces have gone. */
+function ratioGate({ settings, newest, stable, traffic }: View, stepIndex: number): Gate {
+  const { canarySize, stableSize } = stepTargetAt(settings, stepIndex);
+  // Stable rightly keeps more while it covers for unready pods, or for a route that is being handed over.
+  const mayShrink = settings.strategy === "basic" && newest.ready >= canarySize && traffic.routes.length === 0;
+  const pods = Math.max(stable.size, stable.replicaSet?.status?.replicas ?? 0);
+  if (!mayShrink || pods <= stableSize) return DONE;
+  const message = `ReplicaSet ${stable.name} has yet to go from ${pods} pods to ${stableSize}`;
+  return { state: "scaling", wait: { on: "pods", message } };
+}
+
 function routesGate(view: View, stepIndex: number): Gate {
   const { settings, newest, traffic } = view;
   // A route is not made before its target can serve, which may be some steps later.
@@ -71,6 +82,7 @@ function stepGates(step: CanaryStep): ((view: View, attempt: Attempt) => Verdict
   return [
     (step.setWeight !== undefined || step.setCanaryScale) &&
       plain((view, { stepIndex }) => weightGate(view, stepIndex)),
+    step.setWeight !== undefined && plain((view, { stepIndex }) => ratioGate(view, stepIndex)),
     (step.setHeaderRoute || step.setMirrorRoute) && plain((view, { stepIndex }) => routesGate(view, stepIndex)),
     plugin && ((view: View, attempt: Attempt) => pluginGate(view, attempt, plugin)),
     step.analysis && ((view: View, attempt: Attempt) => analysisGate(view, attempt, "Step")),

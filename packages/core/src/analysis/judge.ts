@@ -6,7 +6,7 @@ import type { Conditions, Reading, Verdict } from "./measure.ts";
 import { holdsFor, shownPart } from "./result.ts";
 
 /** Leaves room in status for the cause. */
-const QUOTED_LENGTH_MAX = 512;
+const QUOTED_LENGTH_MAX = 256;
 
 type Judging = Conditions & { readonly provider?: string };
 type Finished = Exclude<Reading, { kind: "running" }>;

@@ -27,7 +27,10 @@ export function isSubsetArm(context: Context, arm: ArmWeight): boolean {
 /** The Service that the rule divides into subsets, if an arm's own Service could ever stand in for it. */
 export function replaceableHost(context: Context): ObjectRef[] {
   const rule = ruleOf(context);
-  const hasArms = context.rollout.spec.strategy.canary?.steps?.some((step) => step.experiment);
+  // This is asked of an invalid spec too.
+  const hasArms = itemsAt(context.rollout, "spec", "strategy", "canary", "steps").some((step) =>
+    at(step, "experiment"),
+  );
   // Another Service is outside the rule's traffic policy.
   if (!rule || !hasArms || at(rule, "spec", "trafficPolicy") !== undefined) return [];
   const [name, namespace] = qualified(textAt(rule, "spec", "host"), rule).split(".");

@@ -1,8 +1,8 @@
 // One attempt to send one notification, under the limits of all that reaches outside the cluster.
 import { createHash } from "node:crypto";
 import type { Content, Service, Thread } from "@rollstate/notify";
-import { lookupFor } from "../calls/lookup.ts";
 import { HostNotAllowed } from "../calls/http.ts";
+import { lookupFor } from "../calls/lookup.ts";
 import { type OutsideOptions, Trip } from "../calls/outside.ts";
 import { sharesByNamespace } from "../calls/shares.ts";
 import { Refusal } from "./refusal.ts";

@@ -51,7 +51,7 @@ test.concurrent("the daily commands drive a routed canary", async ({ world, expe
   });
 });
 
-test.concurrent("at rest it serves metrics, writes nothing and reads no Pod, ConfigMap or Secret", async ({
+test.concurrent("at rest it serves metrics, writes nothing and reads no Pod, Secret or user's ConfigMap", async ({
   world,
   expect,
 }) => {
@@ -75,7 +75,10 @@ test.concurrent("at rest it serves metrics, writes nothing and reads no Pod, Con
   await expect.poll(page).toContain("rollout_reconcile_count");
   await sleep(3000);
   expect(world.writes().slice(before)).toEqual([]);
-  expect(world.requests().filter(({ requestURI }) => /\/(pods|configmaps|secrets)\b/.test(requestURI))).toEqual([]);
+  const read = world.requests().filter(({ requestURI }) => /\/(pods|configmaps|secrets)\b/.test(requestURI));
+  expect(new Set(read.map(({ objectRef }) => objectRef.name))).toEqual(
+    new Set(["argo-rollouts-notification-configmap"]),
+  );
 
   await world.remove(KINDS.rollout, "web");
   await expect.poll(page).not.toContain(labels);
@@ -90,7 +93,7 @@ test.concurrent("a dry run lists what is missing, logs its plan and writes nothi
 
   await expect.poll(controller.log).toMatch(/\/web".*"dry run: /);
   expect(controller.log()).toMatch(
-    /exotic".*example\/gate.*sends no notifications.*"rollouts":2,"unsupported":1.*"action"/s,
+    /exotic".*example\/gate.*on-rollout-completed\.slack: .*"rollouts":2,"unsupported":1.*"action"/s,
   );
   expect(await controller.stop("SIGTERM")).toBe(0);
   expect(world.writes()).toEqual([]);

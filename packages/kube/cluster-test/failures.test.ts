@@ -97,7 +97,7 @@ test.concurrent("a kind that it may not read is reported, and holds up only the 
 
   const events = () => world.kubectl(["get", "events", "--field-selector=reason=ReconcileFailed"]);
   await expect.poll(events).toMatch(/rollout\/web .*cannot read TrafficSplit.*forbidden/);
-  expect(world.view()).toMatchObject({ phase: "Degraded", pods: "" });
+  await world.until({ phase: "Degraded", pods: "" });
   await world.install("--router=smi");
   await world.until({ phase: "Healthy" });
 });

@@ -105,7 +105,8 @@ test("the WebApp operator runs approved canaries beside the stock controller, an
   );
   expect([...targets(false)]).toContain("services/stable");
   expect([...targets(true)].filter((target) => targets(false).has(target))).toEqual([]);
-  expect(written.filter(({ responseStatus }) => responseStatus?.code === 403)).toEqual([]);
+  // Not every 403: until admission has heard of a new CRD, it refuses owners of that kind.
+  expect(written.filter(({ annotations }) => annotations["authorization.k8s.io/decision"] !== "allow")).toEqual([]);
 });
 
 /** A kind whose objects carry a whole Rollout spec. */

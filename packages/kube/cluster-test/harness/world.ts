@@ -169,7 +169,7 @@ export class World {
     if (!this.controllerKubeconfig) await this.install();
     const quiet = ["--leader-elect=false", "--metrics-port=0", "--health-port=0", "--lease-namespace", this.namespace];
     const args = [CLI, "controller", "--kubeconfig", this.controllerKubeconfig, ...this.scope, ...quiet, ...flags];
-    return this.startNode(args);
+    return this.startNode(args, { POD_NAMESPACE: this.namespace });
   }
 
   /** Runs a user's own controller, as if in the pod that `install` describes. */

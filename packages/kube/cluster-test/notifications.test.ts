@@ -70,8 +70,18 @@ test("a team's own configuration works, within --allow-host, where the controlle
   const data = dataOf({ "on-healthy": TRIGGERS["on-healthy"] }, services);
   const secret = { ...KINDS.secret, metadata: { name: SECRET_NAME }, stringData: { token: "hunter2" } };
   await world.create(configMapOf(data, world.namespace), secret, rollout({}));
-  // Its own namespace is then argo-rollouts, in which it has no rights.
-  await world.startController("--self-service-notification-enabled", "--allow-host", new URL(allowed.url).host);
+  const quiet = ["--leader-elect=false", "--metrics-port=0", "--health-port=0"];
+  const flags = [...quiet, "--self-service-notification-enabled", "--allow-host", new URL(allowed.url).host];
+  // It has no rights in its own namespace.
+  await world.startBinary(
+    "env",
+    "POD_NAMESPACE=elsewhere",
+    process.execPath,
+    CLI,
+    "controller",
+    ...world.scope,
+    ...flags,
+  );
 
   await expect.poll(() => world.all(KINDS.rollout)[0].metadata.annotations).toHaveProperty([NOTIFIED]);
   await expect.poll(() => world.log()).toMatch(/gave up sending on-healthy to barred: .*allowed host/);

@@ -14,7 +14,7 @@ const BACKLOG_MAX = 10_000;
 const REMEMBERED_MAX = 1000;
 
 /** Of all namespaces together: Events must not compete with the work itself. */
-const PACE: Pace = { burst: 50, gapMs: 200 };
+const PACE: Pace = { burst: 300, gapMs: 100 };
 
 /** The newest messages matter most, so the oldest are cut. */
 function joined(messages: Iterable<string>): string {

@@ -97,7 +97,10 @@ test.concurrent("a kind that it may not read is reported, and holds up only the 
 
   const events = () => world.kubectl(["get", "events", "--field-selector=reason=ReconcileFailed"]);
   await expect.poll(events).toMatch(/rollout\/web .*cannot read TrafficSplit.*forbidden/);
-  await world.until({ phase: "Degraded", pods: "" });
+  // A pass that fails observes no generation, so `view` has no phase for it.
+  const web = () => world.all(KINDS.rollout).find(({ metadata }) => metadata.name === "web");
+  await expect.poll(() => web().status?.phase).toBe("Degraded");
+  expect(world.view().pods).toBe("");
   await world.install("--router=smi");
   await world.until({ phase: "Healthy" });
 });

@@ -16,7 +16,7 @@ import {
   topicOf,
   topicsOf,
 } from "@rollstate/core";
-import { CLAIMABLE_KINDS, isClaimable, isKind, isOwnedBy, KINDS, keyOf, refOf } from "@rollstate/core/internal";
+import { CLAIMABLE_KINDS, isClaimable, isKind, KINDS, keyOf, refOf } from "@rollstate/core/internal";
 import type { Client } from "../api/client.ts";
 import type { Collection } from "../api/read.ts";
 import { Cache, type Source } from "../cache/cache.ts";
@@ -27,6 +27,7 @@ import type { Pacer } from "../support/pacer.ts";
 import type { Flights } from "./flights.ts";
 import type { Managed } from "./managed.ts";
 import { hasOwnPasses, Ownership, RUN_KINDS } from "./ownership.ts";
+import { UntoldClaims } from "./untold-claims.ts";
 
 const SWEEP_MS = 60_000;
 
@@ -82,8 +83,9 @@ export class Subjects {
   private readonly readers = new TopicIndex<Subject>();
   /** By `Source.key`. */
   private readonly users = new TopicIndex<Subject>();
-  /** By Rollout, the claimed objects that have not been told of its latest progress. */
-  private readonly untold = new Map<Subject, Set<Subject>>();
+  private readonly untold = new UntoldClaims(this.readers, (claim) => {
+    if (this.get(claim.key) === claim) this.wakeIfListed(claim);
+  });
   private readonly ownership: Ownership;
   private readonly always: readonly Source[];
   private readonly sweeper: NodeJS.Timeout;
@@ -202,7 +204,7 @@ export class Subjects {
   /** Ends the watches that nobody needs, and lets a Rollout's other objects follow it from shard to shard. */
   private sweep(): void {
     this.cache.retain((source) => this.always.includes(source) || this.users.has(source.key));
-    for (const holder of this.untold.keys()) this.tellClaimsOf(holder);
+    this.untold.tellAll();
     if (!this.reshuffled) return;
     this.reshuffled = false;
     const all = this.cache.all();
@@ -222,28 +224,11 @@ export class Subjects {
     if (wasOurs !== undefined && (after ? wasOurs !== isOurs : !wasOurs)) this.reshuffled = true;
     for (const topic of topics) {
       for (const reader of this.readers.get(topic)) {
-        const holder = before && after && this.holderInProgress(reader, before, after);
-        if (holder) this.untold.set(holder, (this.untold.get(holder) ?? new Set()).add(reader));
-        else this.wakeIfListed(reader, after);
+        const isClaim = !hasOwnPasses(reader.object, this.options.managed);
+        if (!(isClaim && before && after && this.untold.withhold(reader, before, after)))
+          this.wakeIfListed(reader, after);
       }
     }
-  }
-
-  /**
-   * The Rollout whose progress this change is, if its own passes still read the claimed object. That object then has
-   * nothing to give back yet, and a pass over each one for every pod that starts would be most of all passes.
-   */
-  private holderInProgress({ object }: Subject, before: KubeObject, after: KubeObject): Subject | undefined {
-    if (hasOwnPasses(object, this.options.managed) || before.metadata.uid !== after.metadata.uid) return undefined;
-    const isEdited = before.metadata.generation !== after.metadata.generation;
-    return [...this.readers.get(topicOf(refOf(object)))].find(({ object: holder }) =>
-      holder.metadata.uid === after.metadata.uid ? !isEdited : isOwnedBy(after, holder),
-    );
-  }
-
-  private tellClaimsOf(holder: Subject): void {
-    for (const claim of this.untold.get(holder) ?? []) if (this.get(claim.key) === claim) this.wakeIfListed(claim);
-    this.untold.delete(holder);
   }
 
   /** Makes or keeps the object a subject if it is ours, which it tells. */
@@ -285,7 +270,7 @@ export class Subjects {
     for (const topic of subject.topics) this.readers.delete(topic, subject);
     for (const topic of topics) this.readers.add(topic, subject);
     subject.topics = topics;
-    this.tellClaimsOf(subject);
+    this.untold.tellOf(subject);
     this.use(subject, [refOf(subject.object), ...needs]);
   }
 

@@ -189,6 +189,11 @@ export class Outbox {
     for (const { route, holds, oncePer } of verdictsOnState(sight)) {
       const letter: Letter = { route: route.key, at, ...(oncePer && { oncePer }) };
       const key = recordKeyOf(letter);
+      // A pass that failed may lack the runs or the workload, and a condition on them would seem to end and begin again.
+      if (!holds && sight.snapshot.feedback.failure) {
+        this.holding.add(key);
+        continue;
+      }
       if (!holds) {
         if (notified.has(key)) this.changes.set(key, undefined);
         const unsent = waiting.get(key);

@@ -32,7 +32,8 @@ function deskOf(triggers, { data = {}, annotations = {}, spec = {}, others = [],
     },
     look(status = {}, options = {}) {
       object.status = { ...object.status, ...status };
-      const snapshot = snapshotOf(others, new Date(desk.nowMs));
+      const { failure } = options;
+      const snapshot = snapshotOf(failure ? [] : others, new Date(desk.nowMs), { failure });
       const onError = (_, message) => desk.errors.push(message);
       outbox.look({ snapshot, object: structuredClone(object), routes: desk.routes, onError }, options);
       return desk.save();
@@ -66,6 +67,16 @@ describe("on state", () => {
     expect(counts(desk, phases)).toEqual([1, 0, 0, 1]);
     expect(desk.annotation(NOTIFIED)).toEqual({ [desk.routes[0].key]: NOW_MS / 1000 });
     expect(desk.look({ phase: "Healthy" }).annotation(NOTIFIED)).toBeNull();
+  });
+
+  test("a pass that fails for lack of the runs does not end a condition on them", () => {
+    const labels = { "rollouts-pod-template-hash": "h" };
+    const run = { apiVersion: "argoproj.io/v1alpha1", kind: "AnalysisRun", metadata: { name: "check", labels } };
+    const trigger = "- {when: analysisRuns != nil, send: [say]}";
+    const desk = deskOf({ "on-x": "" }, { data: { "trigger.on-x": trigger }, others: [run] });
+    expect(desk.look({ currentPodHash: "h" }).send()).toHaveLength(1);
+    expect(desk.look({}, { failure: { message: "forbidden" } }).send()).toEqual([]);
+    expect(desk.look().send()).toEqual([]);
   });
 
   test("oncePer sends once for each value, and the record keeps the newest 100", () => {

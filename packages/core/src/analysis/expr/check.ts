@@ -5,11 +5,11 @@ import { FUNCTIONS, predicateOf } from "./functions/index.ts";
 import { PREDICATES } from "./functions/predicates.ts";
 import { DEPTH_MAX } from "./limits.ts";
 import type { Patterns } from "./pattern.ts";
-import { ENVIRONMENT, type Node, type NodeOf } from "./syntax.ts";
+import { childrenOf, ENVIRONMENT, type Node, type NodeOf } from "./syntax.ts";
 import type { Value } from "./value.ts";
 
 /** A node, with the variables that it can see. */
-type Scoped = readonly [Node | undefined, readonly string[]];
+type Scoped = readonly [Node, readonly string[]];
 
 function checkCall(node: NodeOf<"call">, names: readonly string[]): Scoped[] {
   const { name, args, at } = node;
@@ -42,47 +42,24 @@ function checkEnvironment(base: Node, name: Value | undefined, names: readonly s
 
 /** Checks one node, and gives those inside it. */
 function checkNode(node: Node, names: readonly string[]): Scoped[] {
-  const inside = (...nodes: (Node | undefined)[]): Scoped[] => nodes.map((inner) => [inner, names]);
-  switch (node.kind) {
-    case "literal":
-      return [];
-    case "variable":
-      if (names.includes(node.name)) return [];
-      return fail(
-        node.name.startsWith("#") ? `no predicate here gives ${node.name}` : `unknown name ${node.name}`,
-        node.at,
-      );
-    case "let":
-      if (names.includes(node.name) || isReserved(node.name)) {
-        fail(`cannot redeclare ${node.name}`, node.at);
-      }
-      return [...inside(node.value), [node.body, [...names, node.name]]];
-    case "call":
-      return checkCall(node, names);
-    case "binary":
-      return inside(node.left, node.right);
-    case "list":
-      return inside(...node.items);
-    case "map":
-      return inside(...node.entries.flat());
-    case "unary":
-      return inside(node.operand);
-    case "conditional":
-      return inside(node.test, node.yes, node.no);
-    case "path":
-      if (!node.links[0]?.optional) checkEnvironment(node.base, node.links[0]?.name, names);
-      return inside(node.base, ...node.links.flatMap(({ args = [] }) => args));
-    case "index":
-      if (node.index.kind === "literal") checkEnvironment(node.base, node.index.value, names);
-      return inside(node.base, node.index);
-    case "slice":
-      return inside(node.base, node.from, node.to);
+  if (node.kind === "call") return checkCall(node, names);
+  if (node.kind === "let") {
+    if (names.includes(node.name) || isReserved(node.name)) fail(`cannot redeclare ${node.name}`, node.at);
+    return [
+      [node.value, names],
+      [node.body, [...names, node.name]],
+    ];
   }
+  if (node.kind === "variable" && !names.includes(node.name))
+    fail(node.name.startsWith("#") ? `no predicate here gives ${node.name}` : `unknown name ${node.name}`, node.at);
+  if (node.kind === "path" && !node.links[0]?.optional) checkEnvironment(node.base, node.links[0]?.name, names);
+  if (node.kind === "index" && node.index.kind === "literal") checkEnvironment(node.base, node.index.value, names);
+  return childrenOf(node).map((child) => [child, names]);
 }
 
 export function check(node: Node, names: readonly string[], patterns: Patterns, depth = 1): void {
   // A long row of operators is deep too, though the parser reads it in a loop.
   if (depth > DEPTH_MAX) fail("the expression is nested too deeply", node.at);
   checkPattern(node, patterns);
-  for (const [inner, visible] of checkNode(node, names)) if (inner) check(inner, visible, patterns, depth + 1);
+  for (const [inner, visible] of checkNode(node, names)) check(inner, visible, patterns, depth + 1);
 }

@@ -3,6 +3,7 @@ import { check } from "./check.ts";
 import { ExprError } from "./error.ts";
 import { evaluate } from "./evaluate.ts";
 import { Budget } from "./limits.ts";
+import { takesResultForList } from "./list-use.ts";
 import { parse } from "./parser.ts";
 import { patternsOn } from "./pattern.ts";
 import type { Runtime } from "./runtime.ts";
@@ -18,6 +19,8 @@ interface Input {
   readonly nowMs?: number | undefined;
   /** An empty list in the result is then a lack of data. */
   readonly needsData?: boolean;
+  /** A list of one item then stands for that item, unless the condition takes it for a list. */
+  readonly unwrapsLoneItem?: boolean;
   readonly budget?: Budget;
 }
 
@@ -38,6 +41,11 @@ export function located(error: unknown, source: string, fallbackAt = 0): string 
   return `${message} (${lines.length}:${[...(lines.at(-1) ?? "")].length + 1})`;
 }
 
+function resultFor(tree: Node, { result, unwrapsLoneItem }: Input): unknown {
+  const isLone = unwrapsLoneItem && Array.isArray(result) && result.length === 1;
+  return isLone && !takesResultForList(tree) ? result[0] : result;
+}
+
 function run<T>(source: string, input: Input, read: (value: Value) => T): T {
   let runtime: Runtime | undefined;
   try {
@@ -45,7 +53,7 @@ function run<T>(source: string, input: Input, read: (value: Value) => T): T {
     const { budget = new Budget() } = input;
     const patterns = patternsOn(budget);
     const tree = compile(source, names, budget, patterns);
-    const result = fromJson(input.result, budget, input.needsData ? NO_DATA : undefined);
+    const result = fromJson(resultFor(tree, input), budget, input.needsData ? NO_DATA : undefined);
     runtime = { budget, result, nowMs: input.nowMs, patterns, at: 0 };
     const outer = { name: ENVIRONMENT, value: new Map(names.map((name) => [name, result])) };
     const value = evaluate(tree, { name: "result", value: result, outer }, runtime);

@@ -63,3 +63,31 @@ type Shape =
 /** `at` is an offset into the source. */
 export type Node = Shape & { readonly at: number };
 export type NodeOf<Kind extends Node["kind"]> = Extract<Node, { kind: Kind }>;
+
+export function childrenOf(node: Node): readonly Node[] {
+  switch (node.kind) {
+    case "literal":
+    case "variable":
+      return [];
+    case "let":
+      return [node.value, node.body];
+    case "call":
+      return node.args;
+    case "binary":
+      return [node.left, node.right];
+    case "list":
+      return node.items;
+    case "map":
+      return node.entries.flat();
+    case "unary":
+      return [node.operand];
+    case "conditional":
+      return [node.test, node.yes, node.no];
+    case "path":
+      return [node.base, ...node.links.flatMap(({ args = [] }) => args)];
+    case "index":
+      return [node.base, node.index];
+    case "slice":
+      return [node.base, node.from, node.to].filter((part) => part !== undefined);
+  }
+}

@@ -1,7 +1,6 @@
 // Shared with rollstate's other packages. Not public: it may change in any release.
 
 export { EPOCH_MS } from "./cluster/cluster.ts";
-export { applyJsonPatch } from "./cluster/json-patch.ts";
 export { NEVER_PROMOTED } from "./explore/explore.ts";
 export { RECONCILES } from "./invariants/reconciles.ts";
 export { approvalFor } from "./scenario/approval.ts";

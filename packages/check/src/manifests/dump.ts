@@ -1,8 +1,7 @@
 // A dump that was taken during an update has traffic on revisions that a simulation from the first deploy never makes.
 
 import { type KubeObject, type Rollout, snapshotOf } from "@rollstate/core";
-import { builtInRouters, type Edit, keyOf, refOf, routersOf } from "@rollstate/core/internal";
-import { applyJsonPatch } from "@rollstate/sim/internal";
+import { applyJsonPatch, builtInRouters, type Edit, keyOf, refOf, routersOf } from "@rollstate/core/internal";
 import type { Manifest } from "./manifest.ts";
 import { ANY_TIME } from "./references.ts";
 import { valueAt, without } from "./values.ts";

@@ -10,9 +10,11 @@ import { recordedNeeds, trafficNeeds } from "../routers/index.ts";
 import { stepJobNeeds } from "../steps/job.ts";
 import { withoutNulls } from "../validation/index.ts";
 import { orderNeeds } from "./holds/order.ts";
+import { namesakeNeeds } from "./observe/namesake.ts";
 import { openServiceNeeds } from "./observe/open-service.ts";
 import { isRestarting, restartIsPending } from "./observe/pods.ts";
 import { analysisUses, namedRuns } from "./observe/runs.ts";
+import { roleMetadataOf } from "./observe/settings.ts";
 import { podSourceOf, workloadRefOf } from "./observe/workload.ts";
 import type { Extensions } from "./plugins.ts";
 import { configNeeds, trackConfig } from "./revision/config.ts";
@@ -33,8 +35,12 @@ function namedInStatus(rollout: Rollout): Need[] {
 /** Pods are many, so they are read only for a restart or to keep ephemeral metadata on them. */
 function podNeeds(snapshot: ClusterSnapshot, rollout: Rollout): Need[] {
   const restarting = restartIsPending(rollout) || isRestarting(rollout.status);
+  const hasRoles = Object.values(roleMetadataOf(rollout.spec.strategy ?? {})).some(Boolean);
   return listOwned<ReplicaSet>(snapshot, KINDS.replicaSet, rollout)
-    .filter((replicaSet) => restarting || (replicaSet.spec.replicas !== 0 && hasHadEphemeralMetadata(replicaSet)))
+    .filter(
+      (replicaSet) =>
+        restarting || (replicaSet.spec.replicas !== 0 && (hasRoles || hasHadEphemeralMetadata(replicaSet))),
+    )
     .map((replicaSet) => ownedBy(KINDS.pod, replicaSet));
 }
 
@@ -51,6 +57,7 @@ function referencedBy(snapshot: ClusterSnapshot, rollout: Rollout, { routers }: 
     ...analysisUses(rollout).flatMap(({ analysis }) => templateNeeds(snapshot, namespace, analysis.templates)),
     ...configNeeds(rollout, pods?.template ?? {}, config),
     ...candidateRefs(rollout, config, pods?.workload),
+    ...namesakeNeeds(snapshot, rollout),
     ...orderNeeds(snapshot, rollout),
     ...openServiceNeeds(snapshot, rollout),
     ...namedInStatus(rollout),

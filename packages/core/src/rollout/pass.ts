@@ -77,7 +77,7 @@ function waitsOf(view: View, states: Classification): Wait[] {
     waits.push({ on: "person", message: "aborted until retried, or until the template changes" });
   if ("deadlineMs" in clock)
     waits.push({ on: "time", message: "the progress deadline", until: new Date(clock.deadlineMs).toISOString() });
-  if (identity.predecessor)
+  if (identity.predecessor && !view.namesakeWait)
     waits.push({ on: "object", message: `an earlier ReplicaSet named ${newest.name} has yet to be deleted` });
   return waits.filter((wait) => wait !== undefined);
 }

@@ -5,7 +5,7 @@ import { notFound, type Problem } from "../resources/problem.ts";
 import type { TrafficRouting } from "../resources/traffic-routing.ts";
 import { annotationKeyFault } from "../validation/object-names.ts";
 import type { InternalRouter, RouterContext, RouterSettings, RouterState, Weights } from "./router.ts";
-import { claimFields } from "./shared/claim.ts";
+import { claimFields, ourClaim } from "./shared/claim.ts";
 import { faultAt } from "./shared/demands.ts";
 import { annotation, at, itemsAt, type Json, listAt, type Path, recordAt, textAt } from "./shared/fields.ts";
 import {
@@ -21,7 +21,7 @@ import { canaryName, canaryNameProblems, servedRef } from "./shared/names.ts";
 import { invalid, ownedByStranger, together } from "./shared/problems.ts";
 import { bothServices, distinct, listed, oneSpelling } from "./shared/settings.ts";
 import { allToStable, rescale, weightOr } from "./shared/split.ts";
-import { ensureOwned, type Field } from "./shared/writes.ts";
+import { ensureOwned, type Field, setFields } from "./shared/writes.ts";
 
 type Config = NonNullable<TrafficRouting["nginx"]>;
 type Context = RouterContext<Config>;
@@ -166,9 +166,13 @@ export const nginx: InternalRouter<Config> = {
   setWeights: (context, weights) =>
     pairsOf(context).flatMap(({ stable, canary }) => {
       const ingress = find(context.snapshot, stable);
-      if (!ingress || !rulesOf(ingress).some((rule) => leadsTo(rule, context.stableService))) return [];
-      const claim = claimFields(context, find(context.snapshot, canary), { weighted: weights.canary > 0 });
-      return ensureOwned(context, canary, [...canaryFields(context, ingress, weights.canary), ...claim]);
+      const twin = find(context.snapshot, canary);
+      const claim = claimFields(context, twin, { weighted: weights.canary > 0 });
+      if (ingress && rulesOf(ingress).some((rule) => leadsTo(rule, context.stableService)))
+        return ensureOwned(context, canary, [...canaryFields(context, ingress, weights.canary), ...claim]);
+      // NGINX pairs them by host and path, so the canary keeps its weight when the stable Ingress is led elsewhere.
+      if (!ingress || !twin || !ourClaim(context, twin) || weights.canary > 0) return [];
+      return setFields(twin, [[annotation(`${prefixOf(context)}/canary-weight`), "0"], ...claim]);
     }),
 
   eventReason: ({ verb }) => (verb === "create" ? "CreatingCanaryIngress" : "PatchingCanaryIngress"),

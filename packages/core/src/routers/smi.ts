@@ -48,13 +48,10 @@ export const smi: InternalRouter<Config> = {
     const split = find(context.snapshot, ref);
     const backends = itemsAt(split, "spec", "backends");
     if (backends.length === 0) return { splits: [allToStable(context.totalWeight)], problems };
-    const dialect = {
-      ...byService(context, "service", 0),
-      // Nobody else writes here, so any further backend is an arm.
-      arms: backends.map((backend) => textAt(backend, "service")),
-      weightOf,
-    };
-    return { splits: [readOwnSplit(context, split, dialect, backends)], problems };
+    // Nobody else writes here, so any further backend is an arm.
+    const arms = backends.map((backend) => textAt(backend, "service"));
+    const dialect = { ...byService(context, "service", 0), arms, weightOf };
+    return { splits: [readOwnSplit(context, split, dialect, backends, true)], problems };
   },
 
   setWeights(context, weights) {

@@ -10,9 +10,9 @@ import {
   toRequest,
   withHost,
 } from "@rollstate/core";
+import { applyJsonPatch } from "@rollstate/core/internal";
 import { simulate } from "@rollstate/sim";
 import { describe, expect, test } from "vitest";
-import { applyJsonPatch } from "../../../sim/src/cluster/json-patch.ts";
 import { gated, rollout, routed, service } from "../rollout/rig.ts";
 import { APP, apps, asApp } from "./support.ts";
 

@@ -1,11 +1,17 @@
 import type { ApiRequest, ApiResponse, KubeObject } from "@rollstate/core";
-import { formatTime, isKubeObject, type ObjectMeta, type PatchOperation, sameJson } from "@rollstate/core/internal";
+import {
+  applyJsonPatch,
+  formatTime,
+  isKubeObject,
+  type ObjectMeta,
+  type PatchOperation,
+  sameJson,
+} from "@rollstate/core/internal";
 import mergePatch from "tiny-merge-patch";
 import { type Admitted, defaulted, faultOf, pruned } from "./admission.ts";
 import { address, type Cluster, nextUid, store } from "./cluster.ts";
 import { deleteObject, storeOrFinalize } from "./deletion.ts";
 import { budgetRefusal } from "./disruption-budget.ts";
-import { applyJsonPatch } from "./json-patch.ts";
 import { takePod } from "./pods.ts";
 import { quotaRefusal } from "./quota.ts";
 import { failure, success } from "./status.ts";

@@ -1,7 +1,5 @@
 import { isRecord } from "@rollstate/core/internal";
 
-export { applyJsonPatch } from "@rollstate/core/internal";
-
 /** The merge patch that sets all of `wanted`, and removes the fields that only `earlier` has. */
 export function mergePatchTo(wanted: object, earlier: unknown): Record<string, unknown> {
   const was = isRecord(earlier) ? earlier : {};

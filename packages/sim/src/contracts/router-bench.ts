@@ -1,10 +1,16 @@
 // One router at work on a few objects, with no reconciler. It sees only what it asks for, frozen, as in a controller.
 import type { Edit, KubeObject, Rollout, Router, RouterContext, RouterState } from "@rollstate/core";
 import { gather, topicsOf } from "@rollstate/core";
-import { type ConfiguredRouter, formatProblems, KINDS, namespaceOf, routersOf } from "@rollstate/core/internal";
+import {
+  applyJsonPatch,
+  type ConfiguredRouter,
+  formatProblems,
+  KINDS,
+  namespaceOf,
+  routersOf,
+} from "@rollstate/core/internal";
 import { freeze } from "immer";
 import { addressOf, addressOfObject, EPOCH_MS } from "../cluster/cluster.ts";
-import { applyJsonPatch } from "../cluster/json-patch.ts";
 import { copyOf } from "../cluster/maps.ts";
 import { demand } from "./clauses.ts";
 

@@ -2,7 +2,7 @@
 import { type ApiResponse, type KubeObject, toRequest, type WriteAction } from "@rollstate/core";
 import { execute } from "../cluster/api-server.ts";
 import { addressOf } from "../cluster/cluster.ts";
-import { mergePatchTo } from "../cluster/json-patch.ts";
+import { mergePatchTo } from "../cluster/merge-patch.ts";
 import { answersTo, type Which } from "../scenario/which.ts";
 import { field } from "../view/fields.ts";
 import { stir } from "../world/polling.ts";

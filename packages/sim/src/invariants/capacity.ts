@@ -5,9 +5,10 @@ import { findObject } from "../cluster/cluster.ts";
 import { sumOf } from "../cluster/maps.ts";
 import { field, text } from "../view/fields.ts";
 import { type Entry, isHeld, type Revision, type Split, type View } from "../view/view.ts";
+
 import { cutOffServices, isStableCutOff } from "./as-specified/asked.ts";
 import { orphanedPods } from "./evidence.ts";
-import { isSurgeBound, routeNamed } from "./handover.ts";
+import { isLedAway, isSurgeBound, routeNamed } from "./handover.ts";
 import type { Breach, BuiltInInvariant, WriteEvidence } from "./invariant.ts";
 import { deploymentBreach } from "./migration.ts";
 import { CHANGES_ROUTES, SHRINKS_DRAINED, SPENDS_BUDGET, TAKES_PODS } from "./premises.ts";
@@ -48,7 +49,10 @@ function splitChanges({ before, after, action }: WriteEvidence): SplitChange[] {
     if (!was || is.byHeader || (!isHeld(was) && action.type === "ReleaseObject" && action.verb === "delete")) continue;
     if (isHeld(was) || isHeld(is) || !sameJson(was.weights, is.weights)) changes.push({ was, is });
   }
-  return changes;
+  // Weight that is taken off the canary of a route that has been led away goes where a person has sent it.
+  const isCanary = ({ name }: Entry): boolean => before.routing.followed.some((each) => each.canaryService === name);
+  const isBlind = ({ was }: SplitChange): boolean => !!was?.entries.some(isCanary) && isLedAway(before, was.name);
+  return changes.filter((change) => !isBlind(change));
 }
 
 export const stableCoversCanary: BuiltInInvariant = {
@@ -116,8 +120,8 @@ export const noBlackhole: BuiltInInvariant = {
       if (is.downFor.length > 0 && is.failing > (was?.failing ?? 0) + EPSILON)
         return `${is.name} fails every request, whatever its weights, while "${is.downFor[0]}" has no ready pod`;
       if (deadShare(is) <= deadShare(was) + rounding({ was, is })) continue;
-      const names = is.entries.filter(isDead).map(({ name }) => `"${name}"`);
-      return `${is.name} sends ${percent(deadShare(is))} to ${names.join(" and ")}, with no ready pod`;
+      const dead = is.entries.filter(isDead).map(({ name }) => `"${name}"`);
+      return `${is.name} sends ${percent(deadShare(is))} to ${dead.join(" and ")}, with no ready pod`;
     }
     const broken = [...after.headerRoutes, ...after.unnamed.filter((each) => each.byHeader && isHeld(each))].find(
       (is) => deadShare(is) > deadShare(routeNamed(before, is.name)) + EPSILON,
@@ -146,10 +150,14 @@ function shareIn(split: Split | undefined, workload: string): number {
 function isWayBack({ before, history }: WriteEvidence, stable: string, { was, is }: SplitChange): boolean {
   const isPredecessor = (name: string): boolean => {
     const revision = before.revisions.find((each) => each.name === name);
+    // An orphan that has yet to be adopted is a revision like the others.
+    if (!revision && history.origins.has(name)) return history.stables.includes(name);
     if (!revision) return field(findObject(before.objects, "Deployment", name), "spec", "replicas") !== 0;
     return name !== stable && revision.ready > 0 && history.stables.includes(name);
   };
-  const takesOver = was?.entries.some(({ workloads }) => workloads.some(isPredecessor));
+  const onPredecessors = (split: Split | undefined): number =>
+    sumOf(split?.entries ?? [], ({ share, workloads }) => (workloads.some(isPredecessor) ? share : 0));
+  const takesOver = onPredecessors(is) < onPredecessors(was) - EPSILON;
   return shareIn(is, stable) > shareIn(was, stable) && !canaryOf(before)?.dynamicStableScale && !takesOver;
 }
 
@@ -158,7 +166,12 @@ function excusedNeed(context: WriteEvidence, change: SplitChange, need: number, 
   const revision = before.revisions.find((each) => each.name === name);
   if (revision?.role === "experiment") return Math.min(need, revision.size);
   const chosen = revision?.role === "new" && !before.aborted ? chosenCanarySize(before) : undefined;
-  const wayBack = revision?.role === "stable" && isWayBack(context, name, change);
+  // The stable ReplicaSet of a Rollout that was created again may have yet to be adopted.
+  const hash = findObject(before.objects, "ReplicaSet", name)?.metadata.labels?.[LABELS.podTemplateHash];
+  const isStable = revision
+    ? revision.role === "stable"
+    : hash !== undefined && hash === before.rollout.status?.stableRS;
+  const wayBack = isStable && isWayBack(context, name, change);
   return enoughOf(after, Math.min(need, chosen ?? need)) - (wayBack ? Math.max(1, maxUnavailable(after)) : 0);
 }
 
@@ -169,6 +182,17 @@ function onlyWidens({ was, is }: SplitChange): boolean {
     return name === entry.name && ready <= entry.ready && workloads.every((each) => entry.workloads.includes(each));
   };
   return sameJson(was?.weights, is.weights) && is.entries.every(keeps);
+}
+
+/** All the traffic is spread evenly over all the pods that had any. Counting those once for each selector flattered the past. */
+function spreadsOverAll({ was, is: { entries } }: SplitChange): boolean {
+  const covers = (wide: Entry): boolean =>
+    was?.entries.every(
+      ({ workloads, ready }) => ready <= wide.ready && workloads.every((each) => wide.workloads.includes(each)),
+    ) ?? false;
+  const hadAll = (wide: Entry): boolean =>
+    was?.entries.some(({ workloads }) => workloads.length === wide.workloads.length) ?? false;
+  return entries.length > 0 && entries.every((entry) => covers(entry) && hadAll(entry));
 }
 
 /** A stable Service that misses stable's pods may happen to select a superseded revision's, which are not kept for it. */
@@ -185,7 +209,7 @@ export const capacityFollowsTraffic: BuiltInInvariant = {
     // A deleted Rollout has no N. An adoption changes whose pods they are, and not where the traffic goes.
     if (["EvictPod", "UpdateStatus", "UpdateMetadata"].includes(action.type) || after.deleted) return undefined;
     for (const { was, is } of splitChanges(context)) {
-      if (onlyWidens({ was, is }) || dropsStandIn(context, is)) continue;
+      if (onlyWidens({ was, is }) || spreadsOverAll({ was, is }) || dropsStandIn(context, is)) continue;
       const [from, to] = [shortfall(before, was, (need) => need), shortfall(after, is, (need) => need)];
       const excused = (need: number, name: string): number => excusedNeed(context, { was, is }, need, name);
       // Requests that reached no pod are better off anywhere.
@@ -209,7 +233,7 @@ function owedSeconds({ before, history }: WriteEvidence, { name, role }: Revisio
   }
   const draining = revisions.filter((each) => each.role === "old" && each.size > 0).length;
   const overLimit = draining > (strategyOf(before)?.scaleDownDelayRevisionLimit ?? Infinity);
-  return history.stables.includes(name) && !overLimit ? delay("promoted") : 0;
+  return history.stables.includes(name) && !overLimit && !history.attempt.isMisinformed ? delay("promoted") : 0;
 }
 
 export const drainBeforeScaleDown: BuiltInInvariant = {

@@ -4,6 +4,7 @@ import type { CanaryStep } from "@rollstate/core";
 import { parsePauseDuration } from "@rollstate/core/internal";
 import { items } from "../view/fields.ts";
 import type { Revision, View } from "../view/view.ts";
+
 import { blindness, orphanedPods, rebirthBreach } from "./evidence.ts";
 import { leakBreach } from "./handover.ts";
 import { type Attempt, attemptOf, reshapes, shapeOf, startsOver } from "./history.ts";
@@ -158,6 +159,9 @@ function isThrough(gates: Gates): boolean {
   return !view.aborted && (blueGreenOf(view) ? !switchBreach(gates) : (view.step ?? 0) >= view.stepCount);
 }
 
+/** A Service that has never been pinned, as beside a Deployment, reaches each revision without being opened to it. */
+const CHANGE_NO_SELECTOR: readonly string[] = ["CreateReplicaSet", "SetTrafficWeights"];
+
 export const gatesHold: BuiltInInvariant = {
   id: "gates-hold",
   premise: GOES_FORWARD,
@@ -170,13 +174,19 @@ export const gatesHold: BuiltInInvariant = {
     const view = begins ? withTemplateOf(before, after) : before;
     const attempt = attemptOf(history, before, after, nowMs);
     const stable = stableOf(view);
+    // Status remembers a warm rollback as a full promotion. The controller has no other reason to write one.
+    const promotesItself = after.rollout.status?.promoteFull && !before.rollout.status?.promoteFull;
+    if (promotesItself && !attempt.warmReturn && stable) return "it was promoted in full, which nobody had asked for";
     const ungated = !stable || stable === newestOf(view) || attempt.fullyPromoted || before.rollout.status?.promoteFull;
     if (ungated || inRollbackWindow(view)) return undefined;
     const gates = { view, attempt, nowMs, write };
     if (action.target.kind !== "Rollout")
       return (
         exposureBreach(gates, after) ||
-        (view.unnamed.length > 0 && action.type !== "CreateReplicaSet" && !isThrough(gates) && leakBreach(view, after))
+        (view.unnamed.length > 0 &&
+          !CHANGE_NO_SELECTOR.includes(action.type) &&
+          !isThrough(gates) &&
+          leakBreach(view, after))
       );
     return unearnedSuccess(write, attempt) || statusBreach(gates, begins ? 0 : (before.step ?? 0), after);
   },
@@ -195,10 +205,10 @@ export const oneDirection: BuiltInInvariant = {
   premise: LEAVES_REVISION,
   afterWrite(context) {
     const { before, after, history } = context;
-    // A route that was wiped leads nowhere. Writing it again ends an outage, even if a former stable is what answers.
+    // A route that was wiped leads nowhere. Writing it again ends an outage, whichever revision its Service still selects.
     const isOutage = before.revisions.every(({ share }) => share === 0);
     for (const { was, is } of changesOf(before, after)) {
-      if (isOutage && was.role === "old" && history.stables.includes(is.name)) continue;
+      if (isOutage && (context.action.type === "SetTrafficWeights" || history.stables.includes(is.name))) continue;
       const left = was.role === "old" ? "superseded" : was.role === "new" && before.aborted && "aborted";
       if (left && is.pinnedShare > was.pinnedShare + EPSILON) {
         return `the share of ${is.name} rose from ${percent(was.pinnedShare)} to ${percent(is.pinnedShare)} after it was ${left}`;

@@ -24,7 +24,10 @@ function leadsToOneRevision(view: View): boolean {
   );
 }
 
+/** Of a subset, or of App Mesh's VirtualNode. */
 function isPinnedSubset({ objects }: View, id: string): boolean {
+  const node = objects.find(({ kind, metadata }) => kind === "VirtualNode" && idOf(kind, metadata.name) === id);
+  if (node) return text(node, "spec", "podSelector", "matchLabels", LABELS.podTemplateHash) !== undefined;
   const isIt = (subset: unknown): boolean =>
     idOf("subset", text(subset, "name")) === id && text(subset, "labels", LABELS.podTemplateHash) !== undefined;
   return objects.some((each) => each.kind === "DestinationRule" && items(each, "spec", "subsets").some(isIt));
@@ -51,6 +54,17 @@ export function isSurgeBound(view: View): boolean {
 /** Whether a router or a pinned Service directs any traffic, be it named or not. */
 export function isDirected(view: View): boolean {
   return view.routed || isHandingOver(view);
+}
+
+/**
+ * Whether a person has led a route away from the stable Service that the controller wrote it for. It then knows neither
+ * where the rest of that route's traffic goes, nor a way back.
+ */
+export function isLedAway({ routing: { followed, named, unnamed } }: View, name: string): boolean {
+  const route = named.find((each) => each.name === name) ?? unnamed.find((each) => each.route.name === name)?.route;
+  if (!route?.object || route.byHeader || route.mirrors || followed.length === 0) return false;
+  const leadsTo = (side: readonly string[]): boolean => route.destinations.some(({ id }) => side.includes(id));
+  return !followed.some(({ stableSide, routers }) => routers.length > 0 && leadsTo(stableSide));
 }
 
 /** A route as it was before a write, whether or not the spec named it then. */

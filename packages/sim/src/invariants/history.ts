@@ -6,11 +6,20 @@ import { addressOfObject, findObject } from "../cluster/cluster.ts";
 import { withEntry, without } from "../cluster/maps.ts";
 import { field, parsedJson, text } from "../view/fields.ts";
 import { wantedTemplate } from "../view/template.ts";
-import { isOwn, type View } from "../view/view.ts";
+import { isOwn, type Revision, type View } from "../view/view.ts";
 import { type Wiring, wiringOf } from "../view/wiring.ts";
 import type { WriteEvidence } from "./invariant.ts";
 import { type Migration, migrationAfter, NO_MIGRATION } from "./migration.ts";
-import { blueGreenOf, type Delays, delaysOf, newestOf, saysInvalid, stableOf, targetAmong } from "./terms.ts";
+import {
+  blueGreenOf,
+  changesOf,
+  type Delays,
+  delaysOf,
+  newestOf,
+  saysInvalid,
+  stableOf,
+  targetAmong,
+} from "./terms.ts";
 
 /** An AnalysisRun or Experiment that the Rollout started in this attempt. */
 export interface Trial {
@@ -35,6 +44,8 @@ export interface Attempt {
   readonly fullyPromoted: boolean;
   /** It goes back to a former stable that still had its pods. */
   readonly warmReturn: boolean;
+  /** Another writer has changed the record of which revision replaced which. Nothing else tells a former stable. */
+  readonly isMisinformed?: boolean;
   readonly replicasPeak: number;
   readonly trials: readonly Trial[];
 }
@@ -107,7 +118,11 @@ export function beginsAttempt(before: View, after: View): boolean {
 export function attemptOf({ attempt, stables }: History, before: View, after: View, nowMs: number): Attempt {
   if (!beginsAttempt(before, after)) return attempt;
   const newest = newestOf(after);
-  return attemptAt(nowMs, after.replicas, newest !== undefined && newest.size > 0 && stables.includes(newest.name));
+  const isWarm = newest !== undefined && newest.size > 0 && stables.includes(newest.name);
+  // Blue-green's way back is not a way forward again, to what somebody has just rolled back from.
+  const [stable, { revisions }] = [stableOf(after), after];
+  const isForward = isWarm && blueGreenOf(after) && stable && revisions.indexOf(newest) > revisions.indexOf(stable);
+  return attemptAt(nowMs, after.replicas, isWarm && !(isForward && !newest.pinnedShare));
 }
 
 export function resultOf(trial: KubeObject | undefined, earlier = "Pending"): string {
@@ -161,6 +176,12 @@ function shortest(delays: Delays | undefined, view: View): Delays {
   };
 }
 
+function falsifiesSuccession(before: View, after: View): boolean {
+  const recordOn = ({ replicaSet }: Revision): string | undefined =>
+    replicaSet.metadata.annotations?.[ANNOTATIONS.replaces];
+  return changesOf(before, after).some(({ was, is }) => recordOn(is) !== undefined && recordOn(is) !== recordOn(was));
+}
+
 /** After anything that the controller did not do. */
 export function rememberOutside(history: History, before: View, after: View, nowMs: number): History {
   const next = observed(history, before, after, nowMs);
@@ -173,7 +194,12 @@ export function rememberOutside(history: History, before: View, after: View, now
     const isIn = ({ objects }: View): boolean => findObject(objects, trial.kind, trial.name) !== undefined;
     return isIn(before) && !isIn(after) ? { ...trial, lost: true } : trial;
   });
-  const attempt = { ...next.attempt, trials, approved: approves || next.attempt.approved };
+  const attempt = {
+    ...next.attempt,
+    trials,
+    approved: approves || next.attempt.approved,
+    ...(falsifiesSuccession(before, after) && { isMisinformed: true }),
+  };
   const migration = migrationAfter(history.migration, before, after, false);
   const delays = next.drainedMs.size > 0 ? shortest(next.delays, after) : undefined;
   return { ...next, shapes: undefined, attempt, migration, delays };
@@ -265,7 +291,9 @@ export function rememberWrite(context: WriteEvidence, change: CacheEntry): Histo
       purpose: purposeOf(trial, history),
       result: "Pending",
     };
-    attempt = { ...attempt, trials: [...attempt.trials, started] };
+    // A preview is approved after its analysis, so an earlier approval was given without this one's verdict.
+    const approved = attempt.approved && started.purpose !== "PrePromotion";
+    attempt = { ...attempt, approved, trials: [...attempt.trials, started] };
   }
   if (subject.kind !== "Rollout" || trial) shapes = undefined;
   else if (shapes && stageChanged(before, after)) shapes = [];

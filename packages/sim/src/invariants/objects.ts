@@ -111,7 +111,9 @@ function trespassBreach({ before, action, subject, history }: WriteEvidence): Br
     (kind === "Experiment" || kind === "AnalysisRun") &&
     history.written.has(addressOfObject(object)) &&
     name.startsWith(`${subject.metadata.name}-`);
-  const isFree = !controllerOf(object) && (isCopy || wasOurs || !DIRECT_KINDS.includes(kind));
+  // A ReplicaSet with no owner is free to be written, and so are its pods.
+  const parent = kind === "Pod" ? findObject(before.objects, "ReplicaSet", controllerOf(object)?.name) : undefined;
+  const isFree = !controllerOf(parent ?? object) && (isCopy || wasOurs || !DIRECT_KINDS.includes(parent?.kind ?? kind));
   const wasBorrowed = kind === "Deployment" && history.written.has(addressOfObject(object));
   const isNamed = (): boolean => {
     // What it used to name stays its own until that has been handed over.

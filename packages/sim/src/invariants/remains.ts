@@ -1,15 +1,16 @@
 // What may be left when a rollout has come to rest.
 
+import type { ReplicaSet } from "@rollstate/core";
 import { ANNOTATIONS, sameJson } from "@rollstate/core/internal";
 import { findObject } from "../cluster/cluster.ts";
 import { runsPods } from "../cluster/pods.ts";
-import { labels, text } from "../view/fields.ts";
+import { field, labels, text } from "../view/fields.ts";
 import { meets } from "../view/split.ts";
 import { wantedImage, wantedTemplate } from "../view/template.ts";
 import { isHeld, isOwn, type Revision, type View } from "../view/view.ts";
 import { idOf, names } from "../view/wiring.ts";
-import { cutOffServices, misses, servicesOf } from "./as-specified/asked.ts";
-import { isDirected, isSurgeBound, notGivenBack } from "./handover.ts";
+import { cutOffServices, misses, servicesOf, vitalCutOff } from "./as-specified/asked.ts";
+import { isDirected, isLedAway, isSurgeBound, notGivenBack } from "./handover.ts";
 import type { History } from "./history.ts";
 import type { Breach } from "./invariant.ts";
 import {
@@ -35,8 +36,10 @@ export function leftover(view: View): Breach {
   );
   if (stray) return `${stray.name} still has ${percent(stray.share)} of the traffic`;
   if (view.headerRoutes[0]) return `the header route ${view.headerRoutes[0].name} is still there`;
-  const isKept = ({ role }: Revision): boolean =>
-    role === "new" && delaySeconds(view, "abortScaleDownDelaySeconds") === 0;
+  const named = vitalCutOff(view).filter(({ metadata }) => statusNames(view, metadata.name));
+  const isKept = (revision: Revision): boolean =>
+    (revision.role === "new" && delaySeconds(view, "abortScaleDownDelaySeconds") === 0) ||
+    named.some((service) => !misses(service, revision));
   const idle = view.revisions.find((each) => each !== stable && each.size > 0 && !isKept(each));
   if (idle) return `${idle.name} still has ${idle.size} pods`;
   const isTrial = (kind: string): boolean => kind === "Experiment" || kind === "AnalysisRun";
@@ -73,9 +76,11 @@ function selectsPods({ objects }: View, service: string): boolean {
 export function servicesWithoutPods(view: View): string[] {
   if (view.size === 0 || view.replicas === 0) return [];
   const { routing, objects, splits, headerRoutes, unnamed } = view;
-  const isOurs = (name: string): boolean =>
-    findObject(objects, "Service", name) !== undefined &&
-    routing.wirings.some((each) => names(each, idOf("Service", name)));
+  // Of a strategy whose record never lasted, the controller can remember nothing.
+  const records = view.revisions.map(({ replicaSet }) => replicaSet.metadata.annotations?.[ANNOTATIONS.strategies]);
+  const isKnown = (name: string): boolean =>
+    names(routing.present, idOf("Service", name)) || records.some((record) => record?.includes(`"${name}"`));
+  const isOurs = (name: string): boolean => findObject(objects, "Service", name) !== undefined && isKnown(name);
   const loaded = [...splits, ...headerRoutes, ...unnamed.filter(isHeld)]
     .flatMap(({ entries }) => entries)
     .filter(({ name, workloads }) => workloads.length === 0 && !selectsPods(view, name));
@@ -89,12 +94,29 @@ export function statusNames({ rollout: { status } }: View, name: string): boolea
   return messages.some((message) => message?.split(/[^\w-]+/).includes(name));
 }
 
-function asksForStable(view: View, { name, image }: Revision, { origins }: History): boolean {
-  // A workload's template may have changed unseen just before the ReplicaSet was created.
-  return image === wantedImage(view) && sameJson(origins.get(name), wantedTemplate(view));
+/** With tracked configuration, the same template is another revision once an original has been edited. */
+function hasPresentConfig({ objects }: View, { spec }: ReplicaSet): boolean {
+  const template = JSON.stringify(spec.template);
+  return objects.every((copy) => {
+    const original = findObject(objects, copy.kind, copy.metadata.annotations?.[ANNOTATIONS.copyOf]);
+    return (
+      !original ||
+      !template.includes(`"${copy.metadata.name}"`) ||
+      sameJson(field(copy, "data"), field(original, "data"))
+    );
+  });
 }
 
-/** Traffic cannot go back through a stable Service that is gone, nor any Service to pods that it no longer selects. */
+function asksForStable(view: View, { name, image, replicaSet }: Revision, { origins }: History): boolean {
+  // A workload's template may have changed unseen just before the ReplicaSet was created.
+  return (
+    image === wantedImage(view) &&
+    sameJson(origins.get(name), wantedTemplate(view)) &&
+    hasPresentConfig(view, replicaSet)
+  );
+}
+
+/** Traffic cannot go back through a stable Service that is gone or that its route lacks, nor any Service to pods that it no longer selects. */
 function canGoBack(view: View, stable: Revision): boolean {
   const { present, named, unnamed, wirings } = view.routing;
   const isNamed = (name: string): boolean => wirings.some((each) => names(each, idOf("Service", name)));
@@ -102,7 +124,8 @@ function canGoBack(view: View, stable: Revision): boolean {
     return false;
   const destinations = [...named, ...unnamed.map(({ route }) => route)].flatMap((route) => route.destinations);
   const isGone = destinations.some(({ id, selector }) => present.stableSide.includes(id) && selector === undefined);
-  return !isDirected(view) || (!isGone && servicesWithoutPods(view).length === 0);
+  const hasNoWay = isGone || named.some(({ name }) => isLedAway(view, name));
+  return !isDirected(view) || (!hasNoWay && servicesWithoutPods(view).length === 0);
 }
 
 /** Whether another controller left it with pods of several revisions, and no strategy of it has been on record since. */

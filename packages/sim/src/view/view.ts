@@ -122,7 +122,7 @@ export function look(
     if (!runsPods(object) || namespaceOf(object) !== namespace) continue;
     const role = roleOf(rollout, objects, object);
     const ready = Math.min(object.spec.replicas ?? 1, availableOf(object));
-    workloads.push({ object, role, isArm: role === "experiment", ready });
+    workloads.push({ object, role, isArm: controllerOf(object)?.kind === "Experiment", ready });
   }
   const deleted = !objects.includes(rollout);
   const routing = routingOf({ rollout, objects }, deleted, routers, memory);

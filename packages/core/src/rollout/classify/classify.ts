@@ -112,18 +112,18 @@ function advance(view: View, start: Attempt): Phase {
     : { state: "promoting", substate: "full-weight", ...standing };
 }
 
+/** Nothing is stable yet, so whichever template stands when the wait ends becomes so. */
+function unstarted(last: Attempt, frozenBy: Wait): Phase {
+  const attempt = { ...withoutProgress(last, false), plugins: [] };
+  return { state: "updating", substate: "unstarted", frozenBy, attempt };
+}
+
 function phaseOf(view: View, attempt: Attempt, { abortCause }: Holds): Phase {
-  const { stable, newest, status, externalPause: frozenBy } = view;
+  const { stable, newest, status, externalPause, namesakeWait } = view;
+  if (namesakeWait) return unstarted(attempt, namesakeWait);
   if (stable !== newest)
     return attempt.aborted || abortCause ? aborted(view, attempt, abortCause) : advance(view, attempt);
-  if (!frozenBy || !isUnstarted(view, status)) return promoted(view, attempt);
-  // Nothing is stable yet, so whichever template stands when the pause ends becomes so.
-  return {
-    state: "updating",
-    substate: "unstarted",
-    frozenBy,
-    attempt: { ...withoutProgress(attempt, false), plugins: [] },
-  };
+  return externalPause && isUnstarted(view, status) ? unstarted(attempt, externalPause) : promoted(view, attempt);
 }
 
 function roleOf(view: View, phase: Phase, revision: Revision): Role {

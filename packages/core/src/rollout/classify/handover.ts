@@ -3,12 +3,14 @@ import { type Handover, isDiverted, type Selector } from "../observe/traffic.ts"
 import type { View } from "../observe/view.ts";
 
 /** A stable Service that selects every revision would give an update its clients. Only a plain canary means that. */
-export function mayUnpin(view: View, { routes, pinned }: Handover): boolean {
+export function mayUnpin(view: View, { wiring, routes, pinned }: Handover): boolean {
   const { settings, revisions, newest, stable, problems } = view;
   // A typing mistake must not unpin a Service.
   if (problems.length > 0 || routes.some(isDiverted)) return false;
   const atRest = newest === stable && revisions.every((other) => other === newest || other.size === 0);
-  return atRest || settings.strategy === "basic" || pinned.every(({ side }) => side === "canary");
+  // Each of a ping-pong pair has been the stable Service in its turn.
+  const hasNoClients = ({ side }: Selector): boolean => side === "canary" && !wiring.strategy.canary?.pingPong;
+  return atRest || settings.strategy === "basic" || pinned.every(hasNoClients);
 }
 
 /** A Service with no selector would have no endpoints, and App Mesh refuses a pod that both of its nodes select. */
@@ -20,7 +22,7 @@ export function canBeUnpinned({ service, side }: Selector): boolean {
 export function unfinishedHandovers(view: View): Handover[] {
   return view.traffic.handovers.filter(
     (handover) =>
-      (handover.routes.length > 0 && view.newest !== view.stable) ||
+      ((handover.routes.length > 0 || handover.pinned.length === 0) && view.newest !== view.stable) ||
       !mayUnpin(view, handover) ||
       handover.pinned.some(canBeUnpinned),
   );

@@ -37,12 +37,12 @@ function basicStableSize({ settings, revisions, newest, stable, status }: View, 
 }
 
 export function canaryTarget(view: View, { attempt, frozenBy }: Phase): PhaseTarget {
-  const { settings, newest, stable, traffic } = view;
+  const { settings, revisions, newest, stable, traffic } = view;
   const asked = step.stepTargetAt(settings, attempt.stepIndex);
   const size = frozenBy ? Math.min(asked.canarySize, frozenReplicas(view)) : asked.canarySize;
   const canServe = step.canServe(newest, size);
   const isReached = !traffic.selectors.some((one) => one.side === "canary" && !one.former && missedLabel(one, newest));
-  const serves = canServe && isReached && sideSelects(traffic, "canary", newest.hash);
+  const serves = canServe && isReached && !traffic.untraced && sideSelects(traffic, "canary", newest.hash);
 
   // The weight follows the pods: it rises only when the step's pods are ready, stays when some are lost, and goes when all are.
   const readyFor = canServe && !frozenBy && newest.ready >= step.readyNeededOf(settings, size) ? asked.weight : 0;
@@ -59,8 +59,13 @@ export function canaryTarget(view: View, { attempt, frozenBy }: Phase): PhaseTar
   );
   // A proxy that cannot bear an empty canary Service has it on stable for as long as the canary has no pod to offer.
   const mayStay = canServe || !traffic.routes.some(({ router }) => router?.router.neverEmpty?.includes("canary"));
+  // For a moment, a stable side that comes back from any other revision puts all the traffic on stable.
+  const isAway = traffic.selectors.some(
+    ({ side, hash, former }) =>
+      side === "stable" && !former && hash !== stable.hash && revisions.some((other) => other.hash === hash),
+  );
   const stableWeight = Math.max(
-    settings.totalWeight - (crossed ? 0 : canaryWeight),
+    settings.totalWeight - (crossed || isAway ? 0 : canaryWeight),
     ...traffic.routes.map((route) => leastWeight(route, "stable")),
   );
   const stepsTaken = settings.steps.slice(0, frozenBy ? attempt.stepIndex : attempt.stepIndex + 1);

@@ -24,8 +24,9 @@ function maxMissingOnReturn(view: View): number {
   if (!nearlyFull && !sideSelects(traffic, "stable", stable.hash)) return 0;
   // While a former stable still serves, traffic is moving forward to a new stable, which must have every pod.
   const selected = traffic.selectors.map(({ hash }) => hash);
+  const reachesAll = unpinned || loadOn(traffic, undefined) > 0;
   const serves = ({ ready, hash }: Revision): boolean =>
-    (unpinned && ready > 0) || (selected.includes(hash) && loadOn(traffic, hash) > 0);
+    (reachesAll && ready > 0) || (selected.includes(hash) && loadOn(traffic, hash) > 0);
   return revisions.some((other) => serves(other) && isFormerStable(view, other)) ? 0 : tolerated;
 }
 

@@ -36,8 +36,9 @@ interface Scene {
   readonly rollout: Rollout;
   readonly available: readonly Router[];
   readonly totalWeight: number;
-  /** Whether a canary without a router has an update under way. */
-  readonly keepsStable: boolean;
+  readonly isUpdating: boolean;
+  /** Whether the present strategy is a canary without a router. */
+  readonly isBasic: boolean;
 }
 
 function keysOf(router: ConfiguredRouter): string[] {
@@ -107,11 +108,19 @@ function withFormer(later: Traffic, wiring: Wiring, scene: Scene): Traffic {
   if (stable) all.push({ stable, canary: "", weights, hasManagedRoutes: false, unsteered: true });
   // A route that is home, through a Service that is named again or no longer pinned, is a client like any other.
   // Not so under a canary without a router, which would empty its stable Service before the update ends.
-  const held = scene.keepsStable
-    ? [...pinned, ...later.selectors.filter(({ side, hash }) => side === "stable" && hash)]
-    : pinned;
+  const held =
+    scene.isUpdating && scene.isBasic
+      ? [...pinned, ...later.selectors.filter(({ side, hash }) => side === "stable" && hash)]
+      : pinned;
   const routes = all.filter((route) => isDiverted(route) || held.some(({ name }) => name === route.stable));
-  if (routes.length === 0 && pinned.length === 0) return later;
+  if (routes.length === 0 && pinned.length === 0) {
+    // An object that is missing may be restored as it was, pinned to a revision that the update is about to replace.
+    const isMissing =
+      selectors.some(({ hash }) => hash === NO_PODS) ||
+      routers.some(({ state }) => state.problems?.some(({ missing }) => missing));
+    const remembered: Handover = { wiring, routers: [], routes, pinned };
+    return isMissing && scene.isUpdating ? { ...later, handovers: [...later.handovers, remembered] } : later;
+  }
   const handover: Handover = { wiring, routers, routes, pinned };
   return {
     ...later,

@@ -14,6 +14,7 @@ import { type Identity, identify } from "../revision/identity.ts";
 import { bareTemplate } from "../revision/injected.ts";
 import { withFormerTraffic } from "./former.ts";
 import { followedRollout, frozenIdentity, MUST_BE_REPAIRED, selectorOf, stableReplicaSet } from "./frozen.ts";
+import { namesakeWait } from "./namesake.ts";
 import { observeRevisions, replicaSetsOf } from "./revisions.ts";
 import { analysisProblems, experimentStepProblems, observeRuns } from "./runs.ts";
 import { type Settings, settingsOf } from "./settings.ts";
@@ -48,8 +49,15 @@ function viewOf(snapshot: ClusterSnapshot, basis: Basis, extensions: Extensions)
   const { rollout, settings, config, problems } = basis;
   const { workload } = basis.pods;
   const record = recordOf(snapshot, rollout);
-  const keepsStable = settings.strategy === "basic" && basis.identity.hash !== rollout.status?.stableRS;
-  const scene = { keepsStable, snapshot, rollout, available: extensions.routers, totalWeight: settings.totalWeight };
+  const [isUpdating, isBasic] = [basis.identity.hash !== rollout.status?.stableRS, settings.strategy === "basic"];
+  const scene = {
+    isUpdating,
+    isBasic,
+    snapshot,
+    rollout,
+    available: extensions.routers,
+    totalWeight: settings.totalWeight,
+  };
   const traffic = withFormerTraffic(basis.traffic, formerWirings(record, rollout), scene);
   const ownPause = problems.length > 0 ? MUST_BE_REPAIRED : rollout.spec.paused ? MANUALLY_PAUSED : undefined;
   const view: View = {
@@ -68,6 +76,7 @@ function viewOf(snapshot: ClusterSnapshot, basis: Basis, extensions: Extensions)
     runs: observeRuns(snapshot, rollout),
     stepPlugins: extensions.steps,
     externalPause: ownPause ?? configWait(config) ?? askHold(snapshot, rollout, extensions.hold),
+    namesakeWait: namesakeWait(snapshot, rollout),
     checks: [],
     ...observeRevisions(snapshot, rollout, basis.replicaSets, basis.identity),
   };

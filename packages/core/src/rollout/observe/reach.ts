@@ -46,12 +46,12 @@ export function isStableCutOff({ traffic, stable }: View): boolean {
   return traffic.selectors.some((selector) => selector.side === "stable" && missedLabel(selector, stable));
 }
 
-/** Clients may call the stable Service directly, whatever its weight. */
-function hasTraffic({ routes }: Traffic, { name, side }: Selector): boolean {
+/** Clients may call the stable Service directly, whatever its weight, and a former one may have been stable once. */
+function hasTraffic({ routes }: Traffic, { name, side, former }: Selector): boolean {
   const leadsThere = routes.some(
     (route) => route.canary === name && route.weights.canary + leastWeight(route, "canary") > 0,
   );
-  return side === "stable" || leadsThere;
+  return side === "stable" || former === true || leadsThere;
 }
 
 function whyEmpty({ revisions, workload }: View, selector: Selector): string | undefined {
@@ -65,8 +65,15 @@ function whyEmpty({ revisions, workload }: View, selector: Selector): string | u
 }
 
 /** A stable Service that selects other pods may still be no way back from an update, or be left on an old revision. */
-function whyNoWayBack({ stable }: View, selector: Selector): string | undefined {
-  const label = selector.side === "stable" ? missedLabel(selector, stable) : undefined;
+function whyNoWayBack({ stable, traffic }: View, selector: Selector): string | undefined {
+  // A former Service goes back to stable too, and so does a canary Service that a proxy cannot bear to be empty.
+  const isWayBack =
+    selector.side === "stable" ||
+    selector.former ||
+    traffic.routes.some(
+      ({ canary, router }) => canary === selector.name && router?.router.neverEmpty?.includes("canary"),
+    );
+  const label = isWayBack ? missedLabel(selector, stable) : undefined;
   return label && `cannot select the stable revision: the pods of ReplicaSet ${stable.name} lack the label ${label}`;
 }
 

@@ -47,6 +47,14 @@ function delaysOf({ canary, blueGreen }: RolloutSpec["strategy"]): Pick<Settings
   };
 }
 
+export function roleMetadataOf(strategy: RolloutSpec["strategy"]): Pick<Settings, "newestMetadata" | "stableMetadata"> {
+  const { canary, blueGreen } = strategy;
+  return {
+    newestMetadata: blueGreen?.previewMetadata ?? canary?.canaryMetadata,
+    stableMetadata: blueGreen?.activeMetadata ?? canary?.stableMetadata,
+  };
+}
+
 export function settingsOf(spec: RolloutSpec, selector: LabelSelector): Settings {
   const { canary, blueGreen } = spec.strategy;
   const shared = blueGreen ?? canary;
@@ -71,7 +79,6 @@ export function settingsOf(spec: RolloutSpec, selector: LabelSelector): Settings
     ...delaysOf(spec.strategy),
     scaleDownRevisionLimit: shared?.scaleDownDelayRevisionLimit ?? Number.POSITIVE_INFINITY,
     antiAffinity: shared?.antiAffinity,
-    newestMetadata: blueGreen?.previewMetadata ?? canary?.canaryMetadata,
-    stableMetadata: blueGreen?.activeMetadata ?? canary?.stableMetadata,
+    ...roleMetadataOf(spec.strategy),
   };
 }

@@ -39,6 +39,8 @@ export interface View extends Revisions {
    * rule. `classify` adds the order and the window, which depend on the attempt.
    */
   readonly externalPause: Wait | undefined;
+  /** Set while it cannot be known whether an earlier Rollout of this name has left a stable revision. */
+  readonly namesakeWait: Wait | undefined;
   /** What is being verified against AWS. */
   readonly checks: readonly Check[];
   /** `status.albs`, in a pass that has heard from AWS. */

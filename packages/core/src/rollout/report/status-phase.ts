@@ -1,4 +1,5 @@
 import type { RolloutPhase, RolloutStatus } from "../../resources/rollout.ts";
+import { joinWithin } from "../../support/size.ts";
 import { parseTime } from "../../support/time.ts";
 import { pluginPause } from "../classify/gate.ts";
 import { isPromoted, type Phase } from "../classify/phase.ts";
@@ -54,7 +55,7 @@ export function statusPhaseOf(view: View, phase: Phase, status: RolloutStatus): 
   );
   const paused = pauseMessage(view, phase);
   const missing = configWait(view.config)?.message;
-  const pending = missing ?? unfinished(view, phase, status);
+  const pending = missing ?? view.namesakeWait?.message ?? unfinished(view, phase, status);
   const headline = degraded ? "Degraded" : paused !== undefined ? "Paused" : pending ? "Progressing" : "Healthy";
   const cause = degraded ? `${degraded.reason}: ${degraded.message}` : (paused ?? pending);
   const stranded =
@@ -70,7 +71,10 @@ export function statusPhaseOf(view: View, phase: Phase, status: RolloutStatus): 
     ...rivalWaits(view, phase).map(({ message }) => message),
     ...obstaclesOf(view).map(({ message }) => message),
   ];
-  return { phase: headline, message: [...new Set(parts)].filter(Boolean).join("; ") };
+  return {
+    phase: headline,
+    message: joinWithin([...new Set(parts)].flatMap((part) => part || [])),
+  };
 }
 
 /**

@@ -5,7 +5,7 @@ import { hashOf } from "../../identity/hash-label.ts";
 import { argoPodHashes, podHashOf, templateDigest } from "../../identity/index.ts";
 import { ANNOTATIONS } from "../../resources/keys.ts";
 import { controllerOf, KINDS, namespaceOf, type ObjectRef, refTo } from "../../resources/kinds.ts";
-import type { PodTemplate, ReplicaSet, Workload } from "../../resources/kubernetes.ts";
+import type { KubeObject, PodTemplate, ReplicaSet, Workload } from "../../resources/kubernetes.ts";
 import type { Rollout } from "../../resources/rollout.ts";
 import type { TrackedConfig } from "./config.ts";
 import { withOriginals } from "./config-copies.ts";
@@ -97,17 +97,18 @@ export function candidateRefs(rollout: Rollout, config: TrackedConfig, workload:
   return [currentPodHash, next].filter((hash) => typeof hash === "string").map((hash) => replicaSetRef(rollout, hash));
 }
 
+/** Whether an earlier Rollout of the same name owns it. */
+export function isNamesakes(object: KubeObject, { kind, metadata }: Rollout): boolean {
+  const owner = controllerOf(object);
+  return owner?.kind === kind && owner.name === metadata.name && owner.uid !== (metadata.uid ?? "");
+}
+
 /** A free name for a revision that has no ReplicaSet yet. A stranger's is stepped around, a predecessor's awaited. */
 function unusedName(snapshot: ClusterSnapshot, rollout: Rollout, digest: string, taken: readonly string[]): Identity {
   for (let collisionCount = rollout.status?.collisionCount; ; collisionCount = (collisionCount ?? 0) + 1) {
     const hash = podHashOf(digest, collisionCount);
     const holder = find<ReplicaSet>(snapshot, replicaSetRef(rollout, hash));
-    const owner = holder && controllerOf(holder);
-    const ofNamesake =
-      owner?.kind === rollout.kind &&
-      owner.name === rollout.metadata.name &&
-      owner.uid !== (rollout.metadata.uid ?? "");
-    const leaving = ofNamesake || holder?.metadata.deletionTimestamp !== undefined;
+    const leaving = holder && (isNamesakes(holder, rollout) || holder.metadata.deletionTimestamp !== undefined);
     if (taken.includes(hash) || (holder && !leaving)) continue;
     return { hash, digest, replicaSet: undefined, collisionCount, predecessor: holder };
   }

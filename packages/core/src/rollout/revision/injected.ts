@@ -96,8 +96,14 @@ export function setEphemeralMetadata(replicaSet: Draft<ReplicaSet>, wanted: PodM
 }
 
 /** Brings a running pod in line with its ReplicaSet's template, in the keys of ephemeral metadata and no others. */
-export function syncPodMetadata(pod: MetadataDraft, replicaSet: ReplicaSet): void {
-  setDisplaced(pod, displacedOf(replicaSet), replicaSet.spec.template.metadata);
+export function syncPodMetadata(pod: MetadataDraft, replicaSet: ReplicaSet, roles: readonly PodMetadata[]): void {
+  const displaced = displacedOf(replicaSet);
+  // Another controller that stopped between a template and its pods has left no record of what those still carry.
+  for (const field of FIELDS) {
+    for (const [key, value] of roles.flatMap((role) => Object.entries(role[field] ?? {})))
+      if (pod[field]?.[key] === value) displaced[field][key] ??= null;
+  }
+  setDisplaced(pod, displaced, replicaSet.spec.template.metadata);
 }
 
 function termAgainst(hash: string | undefined, namespace: string | undefined): object {

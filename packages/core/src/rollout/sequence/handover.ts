@@ -4,7 +4,13 @@ import type { Side } from "../../routers/index.ts";
 import type { LiveWeights, Weights } from "../../routers/router.ts";
 import { named } from "../decide/desired-state.ts";
 import type { Revision } from "../observe/revisions.ts";
-import { hasWeightOffStable, type ObservedRouter, selectedHash, type WeightedRoute } from "../observe/traffic.ts";
+import {
+  hasWeightOffStable,
+  type ObservedRouter,
+  type Selector,
+  selectedHash,
+  type WeightedRoute,
+} from "../observe/traffic.ts";
 import { weightsOf } from "../observe/weights.ts";
 import type { Plan } from "./plan.ts";
 import { addRouterEdits, withRoutes } from "./routes.ts";
@@ -22,9 +28,12 @@ export function needsHandover(observed: ObservedRouter): boolean {
 /** Whether the successors, which may still be pinned from an earlier use, serve as well as if they selected every pod. */
 function canTakeOver(plan: Plan, sides: readonly Side[]): boolean {
   const { traffic } = plan;
-  const selectors = traffic.selectors.map((one) =>
-    sides.includes(one.side) && !one.former ? { ...one, hash: undefined } : one,
-  );
+  // The traffic now goes by the labels that the predecessor asks for, which may reach pods that the successor's miss.
+  const opened = (one: Selector): Selector => {
+    const { service } = traffic.selectors.find(({ side, former }) => former && side === one.side) ?? one;
+    return { ...one, service, hash: undefined };
+  };
+  const selectors = traffic.selectors.map((one) => (sides.includes(one.side) && !one.former ? opened(one) : one));
   return mayShiftTo(plan, traffic, { ...traffic, selectors });
 }
 

@@ -68,6 +68,7 @@ export interface StatusUpdate {
 function stagesFor(view: View, phase: Phase): readonly Stage[] {
   // The swap changes each Service's side. A write that was planned for the old sides would send traffic to no pods.
   if (swapsPingPong(view, phase)) return [];
+  if (view.namesakeWait) return [];
   if (view.traffic.routers.some(needsHandover))
     return [describeReplicaSets, ...[addCapacity, takeFormerRoutesBack, handOver].map(moving)];
   return view.problems.length > 0 ? STAGES.filter((stage) => !NEED_A_VALID_SPEC.includes(stage)) : STAGES;

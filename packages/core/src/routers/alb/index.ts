@@ -64,7 +64,13 @@ function splitIn(context: Context, ingress: KubeObject, key: string): LiveWeight
   const groups = readForward(ingress, key)?.groups;
   if (!groups) return allToStable(context.totalWeight);
   const dialect = { ...byService(context, "service", 1), arms: armsOn(context, ingress) };
-  return readOwnSplit(context, ingress, dialect, groups);
+  return readOwnSplit(
+    context,
+    ingress,
+    dialect,
+    groups,
+    ownedKeys(ingress, context.rollout.metadata.name).includes(key),
+  );
 }
 
 /** The root's action, and a former root's until it is back on stable, as it would keep its canary weight for ever. */

@@ -47,8 +47,9 @@ function backToStable(
   const service = refTo(KINDS.service, context.namespace, stableService);
   // A Rollout that has since been kept to its own namespace cannot take its traffic back in another, so this does.
   const isCutOff = rollout?.status?.stableRS && namespaceOf(object) !== context.namespace;
-  if (isCutOff && !isStableWhole(snapshot, rollout)) return [];
-  const judged = isCutOff ? afterAbort(rollout) : rollout;
+  const isWhole = rollout !== undefined && isStableWhole(snapshot, rollout);
+  if (isCutOff && !isWhole) return [];
+  const judged = isWhole ? afterAbort(rollout) : rollout;
   if (stableService !== "" && !canTakeAll(snapshot, service, judged)) return [];
   if (!isSettledOn(router.read(context).subsets?.stable, judged)) return [];
   const edits = [

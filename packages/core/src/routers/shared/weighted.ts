@@ -7,7 +7,15 @@ import type { LiveWeights, RouterContext, RouterState, Weights } from "../router
 import { claimWeights, formerNamings, ourClaim } from "./claim.ts";
 import type { Json, Path } from "./fields.ts";
 import { distinct, routerNameIn } from "./settings.ts";
-import { type Dialect, lackedSides, readSplit, type Split, splitFields, withFormerSides } from "./split.ts";
+import {
+  type Dialect,
+  destinationOf,
+  lackedSides,
+  readSplit,
+  type Split,
+  splitFields,
+  withFormerSides,
+} from "./split.ts";
 import { type Field, setFields } from "./writes.ts";
 
 export interface Weighted {
@@ -73,11 +81,16 @@ export function readOwnSplit(
   object: KubeObject | undefined,
   dialect: Dialect,
   destinations: readonly Json[],
+  isOurWork: boolean,
 ): LiveWeights {
   const formerSides = formerNamings(ourClaim(context, object), context).map((naming) => ({
     stable: naming.stableService,
     canary: naming.canaryService,
   }));
+  // With all the weight on stable there is no claim. But `inOrder` has put stable last, whatever it was called.
+  const [canary = "", stable = ""] = destinations.map(dialect.nameOf);
+  const isAtRest = isOurWork && destinations.length === 2 && !ourClaim(context, object);
+  if (isAtRest && !destinationOf(dialect, destinations, dialect.stable)) formerSides.push({ stable, canary });
   return readSplit(withFormerSides(dialect, formerSides), destinations, context.totalWeight);
 }
 

@@ -123,8 +123,9 @@ export function cutOffServices(view: View): string[] {
   const stable = stableOf(view);
   const { pingService, pongService } = canaryOf(view)?.pingPong ?? {};
   const idle = view.rollout.status?.canary?.stablePingPong === "ping" ? pongService : pingService;
-  const held = servicesOf(view).flatMap(({ metadata }) =>
-    metadata.annotations?.[ANNOTATIONS.managedBy] ? metadata.name : [],
+  const isPinned = (service: KubeObject): boolean => !!labels(service, "spec", "selector")?.[LABELS.podTemplateHash];
+  const held = servicesOf(view).flatMap((service) =>
+    service.metadata.annotations?.[ANNOTATIONS.managedBy] && isPinned(service) ? service.metadata.name : [],
   );
   const isStableSide = ({ metadata }: KubeObject): boolean =>
     metadata.name !== idle &&
@@ -136,6 +137,16 @@ export function cutOffServices(view: View): string[] {
     ).some(({ stableSide }) => stableSide.includes(idOf("Service", metadata.name)));
   const cutOff = servicesOf(view).filter((each) => stable && isStableSide(each) && misses(each, stable));
   return cutOff.map(({ metadata }) => metadata.name);
+}
+
+/** The Services that miss stable's pods, and that a proxy cannot bear to be empty. Whatever they select has to stay. */
+export function vitalCutOff(view: View): KubeObject[] {
+  const { named, unnamed } = view.routing;
+  const stable = stableOf(view);
+  const destinations = [...named, ...unnamed.map(({ route }) => route)].flatMap((route) => route.destinations);
+  const isVital = ({ metadata }: KubeObject): boolean =>
+    destinations.some(({ name, whenEmpty }) => name === metadata.name && whenEmpty === "route-fails");
+  return servicesOf(view).filter((each) => stable && isVital(each) && misses(each, stable));
 }
 
 export const isStableCutOff = (view: View): boolean => cutOffServices(view).length > 0;

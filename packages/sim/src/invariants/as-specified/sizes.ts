@@ -1,5 +1,6 @@
 // Each revision has the number of pods that the present step asks for.
 
+import { ANNOTATIONS } from "@rollstate/core/internal";
 import { findObject } from "../../cluster/cluster.ts";
 import { field } from "../../view/fields.ts";
 import type { Revision, View } from "../../view/view.ts";
@@ -106,8 +107,9 @@ function workloadIdleBreach(view: View): Breach {
   if (!scaleDown || scaleDown === "never" || view.phase !== "Healthy" || stableOf(view)?.number !== 1) return undefined;
   const deployment = findObject(view.objects, "Deployment", name);
   const pods = Number(field(deployment, "spec", "replicas") ?? 1);
-  // One that was created after the Rollout's pods were is a person's way back.
+  // One that was created after the Rollout's pods were, or after the move had ended, is a person's way back.
   const isOriginal =
+    view.rollout.metadata.annotations?.[ANNOTATIONS.migratedFrom] !== name &&
     (deployment?.metadata.creationTimestamp ?? "") <= (stableOf(view)?.replicaSet.metadata.creationTimestamp ?? "");
   const kept = deployment?.metadata.generation === 1 && isOriginal && pods > 0 && pods <= view.ready;
   return kept && `Deployment ${name} keeps its ${pods} pods under scaleDown: ${scaleDown}`;

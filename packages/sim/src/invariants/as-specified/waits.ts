@@ -22,10 +22,12 @@ import {
   isFull,
   isHalted,
   isStableCutOff,
+  misses,
   oversleeps,
   skipsGates,
   timeAt,
   updatingTo,
+  vitalCutOff,
   wholeSecond,
 } from "./asked.ts";
 import type { IdleContext } from "./idle.ts";
@@ -102,7 +104,10 @@ function delayIdleBreach(context: IdleContext): Breach {
   const isNeeded = ({ name }: Revision): boolean =>
     isStableCutOff(view) &&
     view.splits.some(({ entries }) => entries.some(({ workloads }) => workloads.includes(name)));
-  const late = warm.find((each) => !isNeeded(each) && oversleeps(context, scaleDownMs(each) ?? Infinity));
+  const isProp = (revision: Revision): boolean => vitalCutOff(view).some((service) => !misses(service, revision));
+  const late = warm.find(
+    (each) => !isNeeded(each) && !isProp(each) && oversleeps(context, scaleDownMs(each) ?? Infinity),
+  );
   if (late) return `${late.name} keeps its pods after its scale-down delay`;
   const [old, limit] = [warm.filter(({ role }) => role === "old"), strategyOf(view)?.scaleDownDelayRevisionLimit];
   return old.length > (limit ?? Infinity) && `${old.length} old revisions are kept warm, and the limit is ${limit}`;

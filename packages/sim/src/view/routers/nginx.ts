@@ -39,5 +39,7 @@ export const nginx: Reader = {
     return isTwin ? [{ stableIngress: name.slice(prefix.length, -SUFFIX.length) }] : [];
   },
   read: (reading) =>
-    oneOrMany(reading.config, "stableIngress", "stableIngresses").map((name) => routeOf(reading, name)),
+    oneOrMany(reading.config, "stableIngress", "stableIngresses")
+      .filter((name) => objectNamed(reading, "Ingress", name))
+      .map((name) => routeOf(reading, name)),
 };

@@ -1,9 +1,8 @@
 // Which fields of an object a user's router answers for. Their names say nothing, so the router is asked: a field is
 // its own if it follows what the router is told. One that it overwrites whatever it is told is lost.
 import type { Edit, KubeObject, ManagedRoute, Router, RouterContext, WriteAction } from "@rollstate/core";
-import { type ConfiguredRouter, isRecord, sameJson } from "@rollstate/core/internal";
+import { applyJsonPatch, type ConfiguredRouter, isRecord, sameJson } from "@rollstate/core/internal";
 import { addressOf, addressOfObject } from "../../cluster/cluster.ts";
-import { applyJsonPatch } from "../../cluster/json-patch.ts";
 
 /** A header route, or else a mirror route, of the kind that the router supports. */
 export function sampleRoute({ supports }: Router, name: string): ManagedRoute | undefined {

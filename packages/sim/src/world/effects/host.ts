@@ -14,7 +14,7 @@ import {
   specProblems,
 } from "@rollstate/core/internal";
 import mergePatch from "tiny-merge-patch";
-import { mergePatchTo } from "../../cluster/json-patch.ts";
+import { mergePatchTo } from "../../cluster/merge-patch.ts";
 import { RECONCILES } from "../../invariants/reconciles.ts";
 import { type ScenarioEvent, verbOf } from "../../scenario/scenario.ts";
 import { answersTo } from "../../scenario/which.ts";

@@ -8,9 +8,10 @@ import { annotationPatch } from "../../../actions/edit.ts";
 import { ANNOTATIONS } from "../../../resources/keys.ts";
 import { KINDS } from "../../../resources/kinds.ts";
 import type { Workload } from "../../../resources/kubernetes.ts";
+import { missedLabel } from "../../observe/reach.ts";
 import type { View } from "../../observe/view.ts";
 import type { Plan } from "../plan.ts";
-import { readyPlusTolerated } from "../safety.ts";
+import { readyOf } from "../safety.ts";
 
 interface Migration {
   readonly deployment: Workload;
@@ -49,13 +50,21 @@ export function migratedFrom(view: View): string | undefined {
     : view.rollout.metadata.annotations?.[ANNOTATIONS.migratedFrom];
 }
 
+/** Pods that the stable Service cannot select stand in for none of the Deployment's. */
+function readyInItsPlace(plan: Plan): number {
+  const stableSide = plan.traffic.selectors.filter(({ side, former }) => side === "stable" && !former);
+  return plan.revisions
+    .filter((revision) => !stableSide.some((selector) => missedLabel(selector, revision)))
+    .reduce((sum, revision) => sum + readyOf(plan, revision), 0);
+}
+
 function wantedSize(plan: Plan, view: View, { size, fullSize, state }: Migration): number {
   const { rollout, status, settings, problems } = view;
   // A Rollout of 0 replicas is Healthy with no pod to offer.
   if (!rollout.spec.replicas) return fullSize;
   // An invalid spec stops the move, but not the way back.
   const mode = (problems.length === 0 && rollout.spec.workloadRef?.scaleDown) || "never";
-  const ready = readyPlusTolerated(plan, undefined);
+  const ready = readyInItsPlace(plan);
   // A pod goes only for a ready one of ours. Those that the Rollout is not meant to replace go last.
   const needed = ready >= settings.replicas ? 0 : Math.min(fullSize, Math.max(fullSize, settings.replicas) - ready);
   const healthy = status.phase === "Healthy" && plan.actions.length === 0;

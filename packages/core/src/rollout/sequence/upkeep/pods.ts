@@ -45,11 +45,12 @@ export function evictForRestart(plan: Plan, view: View): void {
 
 /** New pods get their ephemeral metadata from the ReplicaSet's template. Those already running are edited in place. */
 export function labelPods(plan: Plan, view: View): void {
-  const { snapshot, revisions } = view;
+  const { snapshot, revisions, settings } = view;
+  const roles = [settings.stableMetadata, settings.newestMetadata].filter((role) => role !== undefined);
   for (const { replicaSet, size } of revisions) {
-    if (!replicaSet || size === 0 || !hasHadEphemeralMetadata(replicaSet)) continue;
+    if (!replicaSet || size === 0 || (roles.length === 0 && !hasHadEphemeralMetadata(replicaSet))) continue;
     for (const { pod } of livePods(snapshot, replicaSet)) {
-      const patch = patchOf(pod, ({ metadata }) => syncPodMetadata(metadata, replicaSet));
+      const patch = patchOf(pod, ({ metadata }) => syncPodMetadata(metadata, replicaSet, roles));
       if (patch.length === 0) continue;
       plan.add({ type: "UpdateMetadata", reason: "its revision's role has changed", target: targetOf(pod), patch });
     }

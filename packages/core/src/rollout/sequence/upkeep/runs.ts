@@ -83,7 +83,8 @@ function terminate(plan: Plan, attempt: Attempt, run: AnalysisRun | Experiment):
 function markRouted(plan: Plan, view: View, attempt: Attempt, experiment: Experiment): void {
   const marked = isMarkedRouted(experiment);
   const unfinished = experimentVerdict(experiment).kind === "unfinished";
-  if (!marked && !unfinished) return;
+  // Another writer may put an arm's weight back after its Experiment has ended.
+  if (!marked && !unfinished && view.traffic.routes.every(({ weights }) => weights.arms.length === 0)) return;
   const services = armsOf(view.snapshot, experiment).map(({ service }) => service);
   const hasWeight = [view.traffic, plan.traffic].some(({ routes }) =>
     routes.some(

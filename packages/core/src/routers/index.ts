@@ -2,6 +2,7 @@ export { builtInRouters, ROUTER_KINDS, type RouterKind } from "./built-in.ts";
 export { type ConfiguredRouter, confinedTo, objectsOf, routersOf } from "./configured.ts";
 export {
   formerWirings,
+  namesWiring,
   nextRecord,
   recordedNeeds,
   recordOf,
@@ -10,7 +11,6 @@ export {
   trafficNeeds,
   type Wiring,
   wiredAs,
-  wiringOf,
 } from "./record.ts";
 export { CLAIMABLE_KINDS, isClaimable, isClaimed, release, releaseNeeds } from "./release/index.ts";
 export { type NamedService, servicesNamedBy } from "./services.ts";

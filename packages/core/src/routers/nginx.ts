@@ -170,8 +170,8 @@ export const nginx: InternalRouter<Config> = {
       const claim = claimFields(context, twin, { weighted: weights.canary > 0 });
       if (ingress && rulesOf(ingress).some((rule) => leadsTo(rule, context.stableService)))
         return ensureOwned(context, canary, [...canaryFields(context, ingress, weights.canary), ...claim]);
-      // NGINX pairs them by host and path, so the canary keeps its weight when the stable Ingress is led elsewhere.
-      if (!ingress || !twin || !ourClaim(context, twin) || weights.canary > 0) return [];
+      // NGINX pairs them by host and path, so the canary keeps its weight when the stable Ingress is led elsewhere, or comes back.
+      if (!twin || !ourClaim(context, twin) || weights.canary > 0) return [];
       return setFields(twin, [[annotation(`${prefixOf(context)}/canary-weight`), "0"], ...claim]);
     }),
 

@@ -1,6 +1,7 @@
 // A proxy does not read the Rollout, so a route goes on carrying traffic when the spec stops naming it, or is invalid.
 // The record says which routes those are. It is kept on a ReplicaSet, as status has no field for it and GitOps tools
 // replace a Rollout's own annotations.
+
 import * as z from "zod/mini";
 import type { Need } from "../cluster/need.ts";
 import type { ClusterSnapshot } from "../cluster/snapshot.ts";
@@ -13,6 +14,7 @@ import { checkerOf } from "../validation/schema.ts";
 import { routersOf } from "./configured.ts";
 import type { Router } from "./router.ts";
 import { servicesNamedBy } from "./services.ts";
+import type { Side } from "./shared/side.ts";
 
 export type Strategy = RolloutSpec["strategy"];
 
@@ -76,6 +78,16 @@ export function wiringOf({ canary, blueGreen }: Strategy, status: Rollout["statu
     strategy: { canary: { stableService, canaryService, pingPong, trafficRouting } },
     stablePingPong: pingPong && status?.canary?.stablePingPong,
   };
+}
+
+/** Whether the record's latest strategy has the Rollout's Services and routers. */
+export function namesWiring(last: StrategyRecord | undefined, { spec, status }: Rollout): boolean {
+  return last !== undefined && sameJson(wiringOf(last.strategy, status), wiringOf(spec.strategy, status));
+}
+
+/** Whether a Service on this side may have clients of its own. Each of a ping-pong pair is stable in its turn. */
+export function hasBeenStable({ strategy }: Wiring, side: Side): boolean {
+  return side === "stable" || strategy.canary?.pingPong !== undefined;
 }
 
 /** The wirings in the record that are not the Rollout's present one, the latest first. */

@@ -22,6 +22,7 @@ import { judgeRejection, judgeWrite } from "../invariants/judge.ts";
 import { judgeMoment } from "../temporal/judge.ts";
 import { field, items, text } from "../view/fields.ts";
 import { historyOf, remember, sessionBehind, spreadNews } from "../world/players.ts";
+import { onlyWindowClosed } from "../world/polling.ts";
 import { presentViews, type Session } from "../world/world.ts";
 import { callsAfter, deliverReplies, haltUnscripted } from "./calls.ts";
 import { type Cache, learn, type Pass, type Tracked, UNTRACKED, wake, watch } from "./controller.ts";
@@ -168,7 +169,7 @@ function finish(session: Session, { address, subject, topics, actions, outcomes,
     calls,
     polling,
     // Its earlier timers were retries, and say nothing of the one that it sets now.
-    idleWakes: tracked.failures > 0 && !failed ? 0 : tracked.idleWakes,
+    idleWakes: tracked.failures > 0 && !failed && !onlyWindowClosed(subject, tracked) ? 0 : tracked.idleWakes,
   };
   controller.subjects = withEntry(controller.subjects, address, next);
   controller.pass = undefined;

@@ -96,6 +96,8 @@ function ungatedPodsBreach({ before, after }: WriteEvidence): Breach {
   const { pingPong, trafficRouting } = canaryOf(after) ?? {};
   // With no way back to stable, the idle Service may never come free, and the new revision may be the cure.
   if (!pingPong || !trafficRouting?.alb || !stableOf(after) || isStableCutOff(after)) return undefined;
+  const isSick = after.revisions.some(({ role, ready, size }) => role === "stable" && ready < size);
+  if (isSick && before.revisions.some(({ role, pinnedShare }) => role === "old" && pinnedShare > 0)) return undefined;
   const started = changesOf(before, after).find(
     ({ was, is }) => is.role === "new" && was.size === 0 && is.size > 0,
   )?.is;
@@ -163,7 +165,9 @@ function isWayBack({ before, history }: WriteEvidence, stable: string, { was, is
 
 function excusedNeed(context: WriteEvidence, change: SplitChange, need: number, name: string): number {
   const { before, after } = context;
-  const revision = before.revisions.find((each) => each.name === name);
+  // A selector with no hash may pick several, of which only one has pods.
+  const running = name.split(",").filter((one) => before.revisions.find((each) => each.name === one)?.size !== 0);
+  const revision = before.revisions.find((each) => each.name === name || each.name === running.join());
   if (revision?.role === "experiment") return Math.min(need, revision.size);
   const chosen = revision?.role === "new" && !before.aborted ? chosenCanarySize(before) : undefined;
   // The stable ReplicaSet of a Rollout that was created again may have yet to be adopted.
@@ -195,9 +199,11 @@ function spreadsOverAll({ was, is: { entries } }: SplitChange): boolean {
   return entries.length > 0 && entries.every((entry) => covers(entry) && hadAll(entry));
 }
 
-/** A stable Service that misses stable's pods may happen to select a superseded revision's, which are not kept for it. */
+/** A stable Service that misses stable's pods may happen to select a superseded or aborted revision's, which are not kept for it. */
 function dropsStandIn({ before, action }: WriteEvidence, { entries }: Split): boolean {
-  const isOld = before.revisions.some(({ name, role }) => name === action.target.name && role === "old");
+  const isOld = before.revisions.some(
+    ({ name, role }) => name === action.target.name && (role === "old" || (role === "new" && before.aborted)),
+  );
   return isOld && entries.some(({ name, pinned }) => !pinned && cutOffServices(before).includes(name));
 }
 

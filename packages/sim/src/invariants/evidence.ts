@@ -2,7 +2,7 @@
 // vouches for nothing.
 
 import type { KubeObject, ReplicaSet } from "@rollstate/core";
-import { controllerOf, LABELS, parsePauseDuration, parseTime } from "@rollstate/core/internal";
+import { ANNOTATIONS, controllerOf, LABELS, parsePauseDuration, parseTime } from "@rollstate/core/internal";
 import { findObject } from "../cluster/cluster.ts";
 import { field, items, labels, text } from "../view/fields.ts";
 import { meets } from "../view/split.ts";
@@ -86,6 +86,10 @@ export function rebirthBreach({ before, after, history }: WriteEvidence): Breach
   const { stableRS, promoteFull } = before.rollout.status ?? {};
   const stable = !stableRS && !promoteFull && !after.deleted && inheritedStable(before, history.stableUid);
   if (!stable) return undefined;
+  // Another controller's ReplicaSets look the same after an undo to stable as in an update back to an older revision.
+  const { annotations = {} } = stable.metadata;
+  if (history.inherited && annotations[ANNOTATIONS.revisionHistory] && !(ANNOTATIONS.replaces in annotations))
+    return undefined;
   const cause = `only because the Rollout was created again, while ${stable.metadata.name} is stable`;
   // Only the lost status may have known of the last promotion, so the stable before it will do too.
   const proven = history.stables.map((name) => findObject(before.objects, "ReplicaSet", name));

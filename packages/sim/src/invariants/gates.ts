@@ -108,7 +108,9 @@ function statusBreach(gates: Gates, from: number, after: View): Breach {
   const newest = newestOf(view)?.name ?? "";
   const switched = view.splits[0]?.entries.some(({ pinned, workloads }) => pinned && workloads.includes(newest));
   const breach =
-    (!switched && switchBreach(gates)) ||
+    (!switched &&
+      !attempt.trials.some(({ purpose }) => purpose === "PostPromotion" && view.replicas === 0) &&
+      switchBreach(gates)) ||
     (asksForRun(blueGreen.postPromotionAnalysis) && trialBreach(gates, "PostPromotion"));
   return breach && `the new revision became stable although ${breach}`;
 }
@@ -207,7 +209,8 @@ export const oneDirection: BuiltInInvariant = {
     const { before, after, history } = context;
     // A route that was wiped leads nowhere. Writing it again ends an outage, whichever revision its Service still selects.
     const isOutage = before.revisions.every(({ share }) => share === 0);
-    for (const { was, is } of changesOf(before, after)) {
+    // Taking a role's labels off gives a former Service back the pods that they had hidden from it.
+    for (const { was, is } of context.action.type === "UpdateReplicaSet" ? [] : changesOf(before, after)) {
       if (isOutage && (context.action.type === "SetTrafficWeights" || history.stables.includes(is.name))) continue;
       const left = was.role === "old" ? "superseded" : was.role === "new" && before.aborted && "aborted";
       if (left && is.pinnedShare > was.pinnedShare + EPSILON) {

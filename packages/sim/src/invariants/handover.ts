@@ -40,8 +40,11 @@ function isPinnedService({ objects }: View, name: string): boolean {
 /** Whether stable may need all its pods: a former stable Service that is still pinned may have clients that no route shows. */
 export function owesFormerClients(view: View): boolean {
   const { routing } = view;
-  const isLeftPinned = ({ stableService: name, stableSide }: Wiring): boolean =>
-    (!names(routing.present, idOf("Service", name)) && isPinnedService(view, name)) ||
+  const isLeft = (name: string): boolean =>
+    !names(routing.present, idOf("Service", name)) && isPinnedService(view, name);
+  const isLeftPinned = ({ stableService, canaryService, pingPong, stableSide }: Wiring): boolean =>
+    isLeft(stableService) ||
+    (pingPong && isLeft(canaryService)) ||
     stableSide.some((id) => !names(routing.present, id) && isPinnedSubset(view, id));
   return isHandingOver(view) || (isPlainCanary(view) && leadsToOneRevision(view)) || routing.wirings.some(isLeftPinned);
 }
@@ -64,7 +67,9 @@ export function isLedAway({ routing: { followed, named, unnamed } }: View, name:
   const route = named.find((each) => each.name === name) ?? unnamed.find((each) => each.route.name === name)?.route;
   if (!route?.object || route.byHeader || route.mirrors || followed.length === 0) return false;
   const leadsTo = (side: readonly string[]): boolean => route.destinations.some(({ id }) => side.includes(id));
-  return !followed.some(({ stableSide, routers }) => routers.length > 0 && leadsTo(stableSide));
+  const routed = followed.filter(({ routers }) => routers.length > 0);
+  const authors = routed.filter(({ canarySide }) => leadsTo(canarySide));
+  return !(authors.length > 0 ? authors : routed).some(({ stableSide }) => leadsTo(stableSide));
 }
 
 /** A route as it was before a write, whether or not the spec named it then. */
@@ -161,7 +166,7 @@ export function earlierStrategies({ routing }: View): unknown[] {
  * those of a strategy that it had before, and a route that has no object carries nothing.
  */
 export function underStrategy(view: View, strategy: unknown): View {
-  const isRouted = view.routing.present.routers.some(([router]) =>
+  const isRouted = view.routing.present.routers.every(([router]) =>
     wiringOf(strategy).routers.some(([other]) => other === router),
   );
   const exists = ({ name }: Split): boolean =>
@@ -172,5 +177,16 @@ export function underStrategy(view: View, strategy: unknown): View {
     );
   const rollout = { ...view.rollout, spec: { ...view.rollout.spec, strategy } } as View["rollout"];
   const splits = view.splits.filter(exists);
-  return { ...view, rollout, splits, stepCount: items(strategy, "canary", "steps").length };
+  const held = [...splits, ...view.unnamed.filter((each) => isHeld(each) && !each.byHeader)];
+  const isPinnedTo = (name: string): boolean =>
+    held.some(({ entries }) => entries.some(({ pinned, workloads }) => pinned && workloads.includes(name)));
+  const revisions = view.revisions.map((each) => (isPinnedTo(each.name) ? each : { ...each, pinnedShare: 0 }));
+  return {
+    ...view,
+    rollout,
+    revisions,
+    splits,
+    routed: splits.length > 0,
+    stepCount: items(strategy, "canary", "steps").length,
+  };
 }

@@ -252,10 +252,16 @@ function stageChanged(before: View, after: View): boolean {
 /** An update that cannot get on is reported as paused each night and as resumed each morning, for ever. */
 function onlyFollowsWindow({ action, before, after }: WriteEvidence): boolean {
   if (action.type !== "UpdateStatus" || !after.rollout.metadata.annotations?.[ANNOTATIONS.window]) return false;
-  const isPaused = ({ rollout: { status } }: View): boolean =>
-    status?.conditions?.some(({ type, status }) => type === "Paused" && status === "True") === true;
+  // A write that is always refused is wanted, and reported, only while the window is open.
+  const flips = (wanted: string): boolean => {
+    const [was, is] = [before, after].map(
+      ({ rollout }) =>
+        rollout.status?.conditions?.some(({ type, status }) => type === wanted && status === "True") === true,
+    );
+    return was !== is;
+  };
   const isOwnPause = ({ rollout: { spec, status } }: View): unknown => spec?.paused || status?.controllerPause;
-  return isPaused(before) !== isPaused(after) && ![before, after].some(isOwnPause) && !stageChanged(before, after);
+  return ["Paused", "WriteRefused"].some(flips) && ![before, after].some(isOwnPause) && !stageChanged(before, after);
 }
 
 /** Whether the write can have changed a size or a selector. */

@@ -203,7 +203,11 @@ export const escapes: BuiltInInvariant = {
     if (refused.length > 0) {
       const stays =
         view.aborted && view.routed && destination && !isShort(destination) && destination.share < 1 - EPSILON;
-      return stays && "the traffic never went back to stable, behind a refused write to another revision";
+      return (
+        stays &&
+        servicesWithoutPods(view).length === 0 &&
+        "the traffic never went back to stable, behind a refused write to another revision"
+      );
     }
     if (view.size < view.replicas) return `it has ${view.size} pods, and ${view.replicas} are asked for`;
     const short = view.revisions.filter(isShort);

@@ -122,6 +122,10 @@ function canGoBack(view: View, stable: Revision): boolean {
   const isNamed = (name: string): boolean => wirings.some((each) => names(each, idOf("Service", name)));
   if (!isPlainCanary(view) && servicesOf(view).some((each) => isNamed(each.metadata.name) && misses(each, stable)))
     return false;
+  // With neither the subsets nor their route in sight, any revision may be the one that they come back with.
+  const isUnread = (id: string): boolean =>
+    !id.startsWith("Service ") && !named.some((route) => route.destinations.some((each) => each.id === id));
+  if (view.routing.followed[0]?.stableSide.some(isUnread) && present.stableSide.some(isUnread)) return false;
   const destinations = [...named, ...unnamed.map(({ route }) => route)].flatMap((route) => route.destinations);
   const isGone = destinations.some(({ id, selector }) => present.stableSide.includes(id) && selector === undefined);
   const hasNoWay = isGone || named.some(({ name }) => isLedAway(view, name));

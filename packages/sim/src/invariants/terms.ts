@@ -1,6 +1,8 @@
 // The terms that the promises are written in. They are worked out here from the spec, and share nothing with the core.
+
 import type { CanaryStep, KubeObject, WriteAction } from "@rollstate/core";
 import type { BlueGreenStrategy, CanaryStrategy } from "@rollstate/core/internal";
+import { controllerOf, LABELS } from "@rollstate/core/internal";
 import { addressOf, addressOfObject } from "../cluster/cluster.ts";
 import { field, items } from "../view/fields.ts";
 import type { Revision, View } from "../view/view.ts";
@@ -107,15 +109,19 @@ export function deadlineSeconds({ rollout }: View): number {
   return rollout.spec?.progressDeadlineSeconds ?? 600;
 }
 
-/** Whether the newest revision was stable recently enough for `rollbackWindow`. Revisions are in order of creation. */
-export function inRollbackWindow(view: View): boolean {
-  const own = view.revisions.filter(({ role }) => role !== "experiment");
-  const between = own.findIndex(({ role }) => role === "stable") - own.findIndex(({ role }) => role === "new") - 1;
-  return (
-    own.some(({ role }) => role === "new") &&
-    between >= 0 &&
-    between < (view.rollout.spec?.rollbackWindow?.revisions ?? 0)
-  );
+/** Whether the newest revision was stable recently enough for `rollbackWindow`. Objects are in order of creation. */
+export function inRollbackWindow({ rollout: { metadata, spec, status }, objects, revisions }: View): boolean {
+  const window = spec?.rollbackWindow?.revisions ?? 0;
+  if (window === 0) return false;
+  const hashOf = (each: KubeObject): string => each.metadata.labels?.[LABELS.podTemplateHash] ?? "";
+  // An orphan counts from before it is adopted.
+  const isRevision = (each: KubeObject): boolean =>
+    controllerOf(each)
+      ? revisions.some(({ name, role }) => name === each.metadata.name && role !== "experiment")
+      : each.metadata.name === `${metadata.name}-${hashOf(each)}`;
+  const hashes = objects.filter((each) => each.kind === "ReplicaSet" && isRevision(each)).map(hashOf);
+  const [newest, stable] = [hashes.indexOf(status?.currentPodHash ?? "-"), hashes.indexOf(status?.stableRS ?? "-")];
+  return newest >= 0 && stable > newest && stable - newest <= window;
 }
 
 /** The object that a write is for. Kind and name are not enough: Istio and App Mesh both have a VirtualService. */

@@ -5,7 +5,7 @@ import { indexOfRollout, isNamesake, labelAmong } from "../view/several.ts";
 import type { ScenarioEvent, Verb } from "./scenario.ts";
 
 /** These are done to one Rollout. */
-const FOR_ONE: readonly Verb[] = [
+export const FOR_ONE: readonly Verb[] = [
   ...(["deploy", "undo", "promote", "abort", "retry", "pause", "scale", "restart", "override", "strategy"] as const),
   ...(["markStable", "takeover"] as const),
 ];

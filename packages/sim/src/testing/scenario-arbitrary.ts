@@ -1,8 +1,11 @@
 import type { Host, KubeObject } from "@rollstate/core";
 import fc from "fast-check";
+import { FOR_ONE } from "../scenario/addresses.ts";
 import { checkWholeNumber } from "../scenario/options.ts";
 import type { Scenario, ScenarioEvent } from "../scenario/scenario.ts";
+import { verbOf } from "../scenario/scenario.ts";
 import { rolloutsAmong } from "../view/several.ts";
+import { addressedTo } from "../world/addressing.ts";
 import type { CustomEvent } from "../world/effects/custom.ts";
 import { storedManifests } from "../world/hosting.ts";
 import { FAMILIES, type FamilyName, familiesFor } from "./families/families.ts";
@@ -94,11 +97,15 @@ function subplotsArbitrary(names: readonly FamilyName[], least: number): fc.Arbi
 
 function eventsOf(manifests: readonly KubeObject[], instants: readonly (readonly Move[])[]): ScenarioEvent[][] {
   let cast = castOf(manifests);
+  // Once a story has created another Rollout, an event with no address would be that one's while this one is deleted.
+  let address: string | undefined;
   return instants.map((moves) =>
     moves.flatMap((make) => {
       const events = make(cast);
+      const { name } = cast.rollout.metadata;
       cast = events.reduce(castAfter, cast);
-      return events;
+      if (events.some((event) => "create" in event && event.create.kind === "Rollout")) address = name;
+      return events.map((event) => (FOR_ONE.includes(verbOf(event)) ? addressedTo(address, event) : event));
     }),
   );
 }

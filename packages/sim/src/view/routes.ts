@@ -146,11 +146,15 @@ function read(
     if (wiring === present) continue;
     for (const route of routesUnder(wiring, scene, routers)) add(route, handoverOf(route, wiring, routing));
   }
-  for (const wiring of wirings) {
+  // The weights are the work of a strategy with a router, if any is known.
+  const hasRouter = ({ routers }: Wiring): boolean => routers.length > 0;
+  for (const wiring of [...wirings.filter(hasRouter), ...wirings.filter((each) => !hasRouter(each))]) {
     for (const route of routesFound(wiring, scene, known))
       add(
         route,
-        bearsMark(route.object) && !inherited?.has(route.object?.metadata.uid)
+        (hasRouter(wiring) || !wirings.some(hasRouter)) &&
+          bearsMark(route.object) &&
+          !inherited?.has(route.object?.metadata.uid)
           ? handoverOf(route, wiring, routing)
           : "released",
       );

@@ -117,14 +117,14 @@ export function look(
   cluster = objects,
 ): View {
   const namespace = namespaceOf(rollout);
+  const deleted = !objects.includes(rollout);
   const workloads: Member[] = [];
   for (const object of cluster) {
     if (!runsPods(object) || namespaceOf(object) !== namespace) continue;
     const role = roleOf(rollout, objects, object);
     const ready = Math.min(object.spec.replicas ?? 1, availableOf(object));
-    workloads.push({ object, role, isArm: controllerOf(object)?.kind === "Experiment", ready });
+    workloads.push({ object, role, isArm: !deleted && controllerOf(object)?.kind === "Experiment", ready });
   }
-  const deleted = !objects.includes(rollout);
   const routing = routingOf({ rollout, objects }, deleted, routers, memory);
   const traffic = trafficOf(routing, workloads);
   const ready = sumOf(workloads, ({ role, isArm, ready }) => (role && !isArm ? ready : 0));

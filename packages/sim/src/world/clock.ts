@@ -112,6 +112,24 @@ function deliver(world: World): boolean {
   return true;
 }
 
+function fireTimers(session: Session): void {
+  const { controller, cluster } = session.world;
+  const due = [...controller.subjects].filter(([, { timerMs }]) => timerMs <= cluster.nowMs);
+  for (const [address, tracked] of due) {
+    const fired = { ...tracked, timerMs: Infinity, idleWakes: tracked.idleWakes + 1 };
+    controller.subjects = withEntry(controller.subjects, address, fired);
+  }
+  // A run whose polling the clock has skipped catches up first, or its owner would take the gap for silence.
+  const skipped = due.filter(
+    ([address, { timerMs }]) => timerMs < cluster.nowMs && cluster.objects.get(address)?.kind === "AnalysisRun",
+  );
+  if (skipped.length > 0 && skipped.length < due.length && controller.queue.length === 0 && !controller.pass) {
+    for (const [address] of skipped) wake(controller, address);
+    work(session);
+  }
+  for (const [address] of due) wake(session.world.controller, address);
+}
+
 /** Sets the clock, and lets all that is due by then take effect. The controller does not act on it yet. */
 function jumpTo(session: Session, atMs: number): void {
   const { world } = session;
@@ -136,12 +154,7 @@ function jumpTo(session: Session, atMs: number): void {
     controller.restartsMs = undefined;
     relist(world);
   }
-  for (const [address, tracked] of controller.subjects) {
-    if (tracked.timerMs > cluster.nowMs) continue;
-    const fired = { ...tracked, timerMs: Infinity, idleWakes: tracked.idleWakes + 1 };
-    controller.subjects = withEntry(controller.subjects, address, fired);
-    wake(controller, address);
-  }
+  fireTimers(session);
   deliverReplies(world);
   deliver(world);
 }

@@ -1,5 +1,7 @@
 // Endless analyses and retries never stop asking for timers. Telling them from real waits is what lets a run come to rest.
+
 import type { KubeObject } from "@rollstate/core";
+import { ANNOTATIONS } from "@rollstate/core/internal";
 import { withEntry } from "../cluster/maps.ts";
 import type { Tracked } from "../controller/controller.ts";
 import { field, items, text } from "../view/fields.ts";
@@ -43,6 +45,11 @@ export function timerThatMatters({ controller }: World, address: string, tracked
   const subject = controller.cache.get(address)?.object;
   const habit = subject?.kind === "AnalysisRun" ? endlessness(subject) : "waiting";
   return habit && idleWakes >= IDLE_WAKES[habit] ? Infinity : timerMs;
+}
+
+/** A write that is always refused is not tried while the window is closed, and would begin its retries anew each morning. */
+export function onlyWindowClosed({ metadata }: KubeObject, { idleWakes }: Tracked): boolean {
+  return metadata.annotations?.[ANNOTATIONS.window] !== undefined && idleWakes >= IDLE_WAKES.failing;
 }
 
 /** Something changed, so polling may find something new. */

@@ -83,6 +83,19 @@ export const SAFETY_BUGS = [
     }),
   },
   {
+    bug: "blue-green takes the way back for the way forward again",
+    story: [v2, { promote: true }, { deploy: "web:v1" }, v2],
+    invariant: "gates-hold",
+    says: "which nobody had asked for",
+    manifests: manifestsOf({ blueGreen: { autoPromotionEnabled: false } }),
+    // The later revision looks like the earlier one, so going to it looks like a rollback.
+    reconciler: misreading("ReplicaSet", ({ metadata, spec }, { status }) => {
+      const isLeft = metadata.annotations["scale-down-deadline"] && status.stableRS !== metadata.labels[HASH];
+      if (isLeft && spec.template.spec.containers[0].image === "web:v2")
+        metadata.creationTimestamp = "2000-01-01T00:00:00Z";
+    }),
+  },
+  {
     bug: "the canary Service flips back and forth during an abort",
     story: [v2, { abort: true }],
     invariant: "one-direction",

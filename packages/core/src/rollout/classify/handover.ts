@@ -1,16 +1,17 @@
 // When what an earlier strategy pinned may be let go.
+import { hasBeenStable } from "../../routers/record.ts";
 import { type Handover, isDiverted, type Selector } from "../observe/traffic.ts";
 import type { View } from "../observe/view.ts";
 
 /** A stable Service that selects every revision would give an update its clients. Only a plain canary means that. */
-export function mayUnpin(view: View, { wiring, routes, pinned }: Handover): boolean {
-  const { settings, revisions, newest, stable, problems } = view;
+export function mayUnpin(view: View, { wiring, pinned }: Handover): boolean {
+  const { settings, revisions, newest, stable, problems, traffic } = view;
+  // The route of one earlier strategy may lead through the Services of another.
+  const routes = traffic.handovers.flatMap((handover) => handover.routes);
   // A typing mistake must not unpin a Service.
   if (problems.length > 0 || routes.some(isDiverted)) return false;
   const atRest = newest === stable && revisions.every((other) => other === newest || other.size === 0);
-  // Each of a ping-pong pair has been the stable Service in its turn.
-  const hasNoClients = ({ side }: Selector): boolean => side === "canary" && !wiring.strategy.canary?.pingPong;
-  return atRest || settings.strategy === "basic" || pinned.every(hasNoClients);
+  return atRest || settings.strategy === "basic" || !pinned.some(({ side }) => hasBeenStable(wiring, side));
 }
 
 /** A Service with no selector would have no endpoints, and App Mesh refuses a pod that both of its nodes select. */

@@ -31,9 +31,11 @@ function maxMissingOnReturn(view: View): number {
 }
 
 /** The old revisions that are kept warm for a rollback. A superseded canary is no use to one. */
-function withDelay({ settings, revisions }: View, roles: Roles): Revision[] {
-  const keepsSuperseded = ({ deadlineMs }: Revision): boolean =>
-    settings.strategy === "blue-green" || deadlineMs !== undefined;
+function withDelay({ settings, revisions, stable }: View, roles: Roles): Revision[] {
+  // One from before stable's predecessor may have been stable too, under a record that has since been overwritten.
+  const predecessor = Number(annotationOf(stable, ANNOTATIONS.replaces)?.split(":")[1]);
+  const keepsSuperseded = ({ deadlineMs, number }: Revision): boolean =>
+    settings.strategy === "blue-green" || deadlineMs !== undefined || number < predecessor;
   return revisions
     .filter((old) => old.size > 0)
     .filter((old) => roles.get(old) === "former-stable" || (roles.get(old) === "superseded" && keepsSuperseded(old)))

@@ -15,6 +15,7 @@ import {
   type Wiring,
   wiredAs,
 } from "../../routers/index.ts";
+import { hasBeenStable } from "../../routers/record.ts";
 import type { Router } from "../../routers/router.ts";
 import { NO_PODS } from "../../routers/shared/side.ts";
 import {
@@ -100,12 +101,13 @@ function withFormer(later: Traffic, wiring: Wiring, scene: Scene): Traffic {
   });
   // An active Service has all the traffic. So may the stable Service of a router whose objects no longer show a split.
   const unread = routers.find((router) => router.state.splits.length === 0 && objectsOf(router).length > 0);
+  const whole = wiring.strategy.blueGreen?.activeService ?? unread?.context.stableService;
   // A stable Service with no route may have clients too, whom `dynamicStableScale` would leave without pods.
-  const { canary, blueGreen } = wiring.strategy;
-  const direct = all.length === 0 && scene.rollout.spec.strategy.canary?.dynamicStableScale && canary?.stableService;
-  const stable = blueGreen?.activeService ?? unread?.context.stableService ?? direct;
+  const mayEmpty = all.length === 0 && scene.rollout.spec.strategy.canary?.dynamicStableScale;
+  const direct = mayEmpty ? servicesNamedBy(rollout).filter(({ side }) => hasBeenStable(wiring, side)) : [];
   const weights = weightsOf(totalWeight, 0, []);
-  if (stable) all.push({ stable, canary: "", weights, hasManagedRoutes: false, unsteered: true });
+  for (const stable of whole ? [whole] : direct.map(({ name }) => name))
+    all.push({ stable, canary: "", weights, hasManagedRoutes: false, unsteered: true });
   // A route that is home, through a Service that is named again or no longer pinned, is a client like any other.
   // Not so under a canary without a router, which would empty its stable Service before the update ends.
   const held =

@@ -6,8 +6,8 @@ import { LABELS } from "../../resources/keys.ts";
 import { KINDS } from "../../resources/kinds.ts";
 import type { LabelSelector, ReplicaSet } from "../../resources/kubernetes.ts";
 import { type Rollout, rolloutSpecFields } from "../../resources/rollout.ts";
-import { recordOf, type Strategy, wiringOf } from "../../routers/index.ts";
-import { isRecord, sameJson } from "../../support/json.ts";
+import { namesWiring, recordOf, type Strategy } from "../../routers/index.ts";
+import { isRecord } from "../../support/json.ts";
 import { specProblems } from "../../validation/index.ts";
 import type { Wait } from "../explanation.ts";
 import type { Extensions } from "../plugins.ts";
@@ -54,14 +54,13 @@ export function followedRollout(
   selector: LabelSelector,
   extensions: Extensions,
 ): Followed | undefined {
-  const recorded = recordOf(snapshot, written)?.strategy;
-  const isRecorded = ({ spec, status }: Rollout): boolean =>
-    !recorded || sameJson(wiringOf(spec.strategy, status), wiringOf(recorded, status));
+  const record = recordOf(snapshot, written);
+  const recorded = record?.strategy;
   for (const rollout of usableRollouts(written, recorded, extensions)) {
     const settings = settingsOf(rollout.spec, selector);
     const available = extensions.routers;
     const { traffic, problems } = observeTraffic(snapshot, rollout, settings, { template: undefined, available });
-    if (problems.length === 0 || isRecorded(rollout)) return { rollout, settings, traffic };
+    if (problems.length === 0 || !record || namesWiring(record, rollout)) return { rollout, settings, traffic };
   }
   return recorded ? undefined : withUnknownTraffic(written, selector, extensions);
 }

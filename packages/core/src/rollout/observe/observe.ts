@@ -72,7 +72,9 @@ function viewOf(snapshot: ClusterSnapshot, basis: Basis, extensions: Extensions)
     workload,
     template: config.template,
     config,
-    traffic: settings.replicas === 0 && runsPods(workload) ? { ...traffic, handedBack: true } : traffic,
+    traffic: runsPods(workload)
+      ? { ...traffic, workloadPods: workload?.spec?.replicas ?? 1, handedBack: settings.replicas === 0 }
+      : traffic,
     runs: observeRuns(snapshot, rollout),
     stepPlugins: extensions.steps,
     externalPause: ownPause ?? configWait(config) ?? askHold(snapshot, rollout, extensions.hold),

@@ -76,6 +76,8 @@ export interface Traffic {
   readonly handovers: readonly Handover[];
   /** The weight that any revision may be getting, through a router of which not even the subsets can be read. */
   readonly untraced?: number;
+  /** How many pods the `workloadRef` workload asks for. A selector with no hash may reach them. */
+  readonly workloadPods?: number;
   /** Whether a person has gone back to the `workloadRef` workload. A selector with no hash is then where it belongs. */
   readonly handedBack?: boolean;
   /** Set while a load balancer may not have followed a Service's switch, and so may still reach these hashes. */

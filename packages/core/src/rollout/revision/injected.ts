@@ -36,13 +36,19 @@ const displacedMetadata = z.object({ labels: ownValues, annotations: ownValues }
 type Displaced = z.infer<typeof displacedMetadata>;
 type MetadataDraft = Draft<{ labels?: Labels; annotations?: Labels }>;
 
-/** Each key that ephemeral metadata has ever set here, with the template's own value. Argo keeps no such values, so none is known. */
+/**
+ * Each key that ephemeral metadata has ever set here, with the template's own value. Argo keeps no such values, but the
+ * ReplicaSet's own labels are those of its template before any role.
+ */
 function displacedOf(replicaSet: ReplicaSet): Displaced {
   const text = replicaSet.metadata.annotations?.[ANNOTATIONS.displacedMetadata] ?? "{}";
   const displaced = displacedMetadata.safeParse(parseJson(text)).data ?? { labels: {}, annotations: {} };
   const recorded = recordedMetadata(replicaSet);
   for (const field of FIELDS) {
-    for (const key in recorded?.[field]) displaced[field][key] ??= null;
+    for (const [key, value] of Object.entries(recorded?.[field] ?? {})) {
+      const own = field === "labels" ? replicaSet.metadata.labels?.[key] : undefined;
+      if (!(key in displaced[field])) displaced[field][key] = own === undefined || own === value ? null : own;
+    }
   }
   return displaced;
 }

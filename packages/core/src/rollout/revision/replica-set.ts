@@ -49,6 +49,13 @@ function standingAnnotations(view: View): [string, string][] {
   if (identity.digest !== undefined) wanted.push([ANNOTATIONS.templateDigest, identity.digest]);
   const replaced = stable === newest ? stillBehindStable(view) : stable;
   if (replaced) wanted.push([ANNOTATIONS.replaces, hashAndRevision(replaced)]);
+  // Beside others that still run, another controller's stable has to say that it is, in case status is lost.
+  else if (
+    newest.replicaSet &&
+    annotationOf(newest, ANNOTATIONS.replaces) === undefined &&
+    view.revisions.some((other) => other !== newest && other.size > 0)
+  )
+    wanted.push([ANNOTATIONS.replaces, UNKNOWN_PREDECESSOR]);
   return wanted;
 }
 

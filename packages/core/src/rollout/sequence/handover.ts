@@ -95,6 +95,6 @@ export function takeFormerRoutesBack(plan: Plan): void {
     const reason = `the Rollout no longer names ${router.name}, so its header and mirror routes go`;
     if (edits.length > 0 && addRouterEdits(plan, observed, edits, { type: "SetManagedRoutes", reason }))
       plan.traffic = withRoutes(plan.traffic, observed, { hasManagedRoutes: false });
-    weighBack(plan, observed);
+    if (!plan.editsPodTemplate) weighBack(plan, observed);
   }
 }

@@ -27,6 +27,8 @@ export class Plan {
   readonly rolloutName: string;
   readonly revisions: readonly Revision[];
   traffic: Traffic;
+  /** Set if the strategy cannot be recorded now. A selector that was pinned meanwhile could be forgotten. */
+  lacksRecord = false;
   /** Which writes are taken now, by their `writeKey`. */
   admits: (write: string) => boolean = () => true;
   private readonly written = new Set<string>();
@@ -40,6 +42,14 @@ export class Plan {
 
   targetOf({ name }: Revision): RevisionTarget {
     return named(this.desired.revisions, name);
+  }
+
+  /** A role's labels were checked against the present Services only, so whom a former one then reaches has to be seen first. */
+  get editsPodTemplate(): boolean {
+    return this.actions.some(
+      (action) =>
+        action.type === "UpdateReplicaSet" && action.patch.some(({ path }) => path.startsWith("/spec/template")),
+    );
   }
 
   /** False if the write is left for later. A second write to one object always is: it would fail its precondition. */

@@ -55,7 +55,9 @@ function doesHarm(
   for (const hash of hashes) {
     const [from = 0, to = 0] = weightsTo(hash);
     // A restart leaves in doubt which pods are up. Assume the worst: those that traffic leaves are, and the others not.
-    const pods = readyPlusTolerated(plan, hash, to < from ? "reported" : "ready");
+    // The same goes for a Deployment's pods, behind a selector with no hash.
+    const others = hash === undefined && to < from ? (plan.traffic.workloadPods ?? 0) : 0;
+    const pods = others + readyPlusTolerated(plan, hash, to < from ? "reported" : "ready");
     // Rounded down, unlike a step's size: else 3 pods could never be split between two revisions at all.
     const lacking = (weight: number): number => Math.max(0, Math.floor((weight * replicas) / totalWeight) - pods);
     if (pods === 0) blackholed += to - from;

@@ -26,6 +26,8 @@ export function switchState(plan: Plan, { name, revision: wanted, minReady }: Se
   const [hash, ready] = [revision?.hash, revision ? readyOf(plan, revision) : 0];
   if (selector.hash === hash) return "in-place";
   if (revision && missedLabel(selector, revision)) return "waiting-for-pods";
+  if ((selector.hash === undefined && plan.lacksRecord) || (selector.former && plan.editsPodTemplate))
+    return "waiting-for-pods";
   const safe = ready >= minReady && mayShiftTo(plan, switched(plan.traffic, name, hash));
   return safe ? "ready-to-switch" : "waiting-for-pods";
 }

@@ -7,6 +7,7 @@ import { armsOn, ourClaim, routesOn } from "../shared/claim.ts";
 import { at, itemsAt, type Json, listAt, type Path, recordAt, textAt } from "../shared/fields.ts";
 import { describe } from "../shared/problems.ts";
 import type { Listed } from "../shared/settings.ts";
+import { SIDES } from "../shared/side.ts";
 import { type Dialect, destinationOf, lackedSides, type Split, weightOr, withoutNamesakes } from "../shared/split.ts";
 import { type Weighted, weightedIn, withFormerRoutes } from "../shared/weighted.ts";
 import { type Context, type RouteSelection, ruleOf, selectionsIn } from "./config.ts";
@@ -65,12 +66,19 @@ function isElsewhere(context: Context, object: KubeObject, { destination }: Json
 
 function dialectOf(context: Context, object: KubeObject): Dialect {
   const subsets = context.config.destinationRule;
+  const hostOf = (destination: unknown): string => {
+    const host = textAt(destination, "host").split(".", 1)[0] ?? "";
+    // A host that merely has a subset's name does not lead to that subset.
+    const isMistakable = SIDES.some(
+      (side) => host === subsets?.[`${side}SubsetName`] && host !== context[`${side}Service`],
+    );
+    return isMistakable ? `/${host}` : host;
+  };
   const dialect: Dialect = {
     stable: subsets?.stableSubsetName ?? context.stableService,
     canary: subsets?.canarySubsetName ?? context.canaryService,
     arms: armsOn(context, object),
-    nameOf: ({ destination }) =>
-      (subsets && textAt(destination, "subset")) || (textAt(destination, "host").split(".", 1)[0] ?? ""),
+    nameOf: ({ destination }) => (subsets && textAt(destination, "subset")) || hostOf(destination),
     weightOf: ({ weight }) => weightOr(0, weight),
     armLike: (stable, arm) => armLike(context, stable, arm),
   };

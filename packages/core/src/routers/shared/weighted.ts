@@ -87,9 +87,15 @@ export function readOwnSplit(
     stable: naming.stableService,
     canary: naming.canaryService,
   }));
-  // With all the weight on stable there is no claim. But `inOrder` has put stable last, whatever it was called.
-  const [canary = "", stable = ""] = destinations.map(dialect.nameOf);
-  const isAtRest = isOurWork && destinations.length === 2 && !ourClaim(context, object);
+  // With all the weight on stable there is no claim. The one that has it was stable, whatever it was called.
+  const [canary = "", stable = ""] = destinations
+    .toSorted((a, b) => dialect.weightOf(a) - dialect.weightOf(b))
+    .map(dialect.nameOf);
+  const isAtRest =
+    isOurWork &&
+    destinations.length === 2 &&
+    !ourClaim(context, object) &&
+    destinations.some((one) => dialect.weightOf(one) === 0);
   if (isAtRest && !destinationOf(dialect, destinations, dialect.stable)) formerSides.push({ stable, canary });
   return readSplit(withFormerSides(dialect, formerSides), destinations, context.totalWeight);
 }

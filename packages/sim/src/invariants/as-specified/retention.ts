@@ -46,7 +46,13 @@ export function retentionWriteBreach({ before, action }: WriteEvidence): Breach 
   const shelf = deleted && shelvesOf(before).find(({ objects }) => objects.includes(deleted));
   // A run goes with its revision.
   if (!shelf || !before.revisions.some(({ hash }) => hash === hashOf(deleted))) return undefined;
-  const later = shelf.objects.filter((each) => each !== deleted && createdMs(each) >= createdMs(deleted)).length;
+  const isOrphan = (each: KubeObject): boolean =>
+    each.kind === kind &&
+    !controllerOf(each) &&
+    each.metadata.name === `${before.rollout.metadata.name}-${hashOf(each)}`;
+  const later = [...shelf.objects, ...before.objects.filter(isOrphan)].filter(
+    (each) => each !== deleted && createdMs(each) >= createdMs(deleted),
+  ).length;
   return (
     later < shelf.limit && `${kind} ${name} was deleted with ${later} later ones, and ${shelf.field} is ${shelf.limit}`
   );

@@ -1,8 +1,11 @@
 // The writes that adopt ReplicaSets and copies of configuration, and keep a ReplicaSet's metadata and template right.
+
 import { type PatchOperation, replicaSetTarget, targetOf } from "../../../actions/action.ts";
 import { adopt, patchOf } from "../../../actions/edit.ts";
 import { controllerOf } from "../../../resources/kinds.ts";
+import { namesWiring } from "../../../routers/record.ts";
 import type { Classification } from "../../classify/classify.ts";
+import type { Revision } from "../../observe/revisions.ts";
 import type { View } from "../../observe/view.ts";
 import { describe, mayNeedDescribing } from "../../revision/replica-set.ts";
 import { ROLES, revisionNumber } from "../capacity.ts";
@@ -24,6 +27,11 @@ export function describeReplicaSets(plan: Plan, view: View, { roles }: Classific
       : `it is ${ROLES[role].title}, number ${revisionNumber(plan, revision)}`;
     plan.add({ type: "UpdateReplicaSet", reason, ...replicaSetTarget(replicaSet), patch: [...stillOrphan, ...edits] });
   }
+  const holders = [view.stable, view.newest].filter(({ replicaSet }) => replicaSet);
+  const isWritten = ({ name }: Revision): boolean =>
+    plan.actions.some((action) => action.type === "UpdateReplicaSet" && action.target.name === name);
+  plan.lacksRecord =
+    holders.length > 0 && !namesWiring(view.record, view.rollout) && !view.traffic.untraced && !holders.some(isWritten);
 }
 
 export function adoptConfigCopies(plan: Plan, { config, rollout }: View): void {

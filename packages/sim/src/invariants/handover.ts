@@ -177,7 +177,14 @@ export function underStrategy(view: View, strategy: unknown): View {
     );
   const rollout = { ...view.rollout, spec: { ...view.rollout.spec, strategy } } as View["rollout"];
   const splits = view.splits.filter(exists);
-  const held = [...splits, ...view.unnamed.filter((each) => isHeld(each) && !each.byHeader)];
+  // An earlier active Service that this strategy names in another part is a client like any other.
+  const wiring = wiringOf(strategy);
+  const isTakenUp = ({ name, entries: [entry] }: Split): boolean =>
+    name === `Service ${entry?.name}` && entry?.name !== wiring.activeService && names(wiring, name);
+  const unnamed = view.unnamed.map(
+    (each): UnnamedSplit => (isTakenUp(each) ? { ...each, handover: "released" } : each),
+  );
+  const held = [...splits, ...unnamed.filter((each) => isHeld(each) && !each.byHeader)];
   const isPinnedTo = (name: string): boolean =>
     held.some(({ entries }) => entries.some(({ pinned, workloads }) => pinned && workloads.includes(name)));
   const revisions = view.revisions.map((each) => (isPinnedTo(each.name) ? each : { ...each, pinnedShare: 0 }));
@@ -186,6 +193,7 @@ export function underStrategy(view: View, strategy: unknown): View {
     rollout,
     revisions,
     splits,
+    unnamed,
     routed: splits.length > 0,
     stepCount: items(strategy, "canary", "steps").length,
   };

@@ -8,7 +8,7 @@ import { type Change, DECLARED, type Declared, stateName, transitionName } from 
 import type { Scenario, ScenarioEvent } from "../scenario/scenario.ts";
 import type { TalliedRun } from "../scenario/simulate.ts";
 import { nextImage } from "../scenario/story.ts";
-import { labelAmong } from "../view/several.ts";
+import { labelAmong, rolloutsAmong } from "../view/several.ts";
 import { wantedImage } from "../view/template.ts";
 import { addressedTo } from "../world/addressing.ts";
 import { hostedEvents } from "./hosted.ts";
@@ -103,6 +103,10 @@ function footholdOf({ run, start }: TalliedRun, seed: number, { machine, to, vis
   const stable = view?.revisions.find(({ role }) => role === "stable")?.image;
   // A first deploy has no gates, and nothing to go back to.
   if (!view || stable === undefined) return undefined;
+  // An event is planted ahead of the story, so it cannot name a Rollout that the story creates.
+  const { name } = view.rollout.metadata;
+  if (views.length > 1 && !rolloutsAmong(scenario.manifests).some(({ metadata }) => metadata.name === name))
+    return undefined;
   // A write that is sent again has several entries. The pass's own first write comes before the event, if it has one.
   const sent = trace.slice(start, visit.traceLength).flatMap((entry) => (entry.type === "write" ? entry.action : []));
   const afterWrites = new Set(sent).size + Number(trace[visit.traceLength]?.type === "write");

@@ -160,6 +160,11 @@ describe("steering", () => {
     expect(count(true)).toBeGreaterThan(count(false));
   });
 
+  test("aims no event at a Rollout that the story has yet to create", () => {
+    const ordered = { ...options, families: ["order"], runs: 30 };
+    expect(findCounterexample(ordered)).toBeUndefined();
+  });
+
   test("prints a failure that replays", () => {
     // Chance deploys no image past the third.
     const early = {

@@ -113,10 +113,12 @@ test.concurrent("under Argo's Role it routes, labels pods and shrinks a Deployme
   await expect
     .poll(() => world.list(KINDS.deployment))
     .toMatchObject([{ metadata: { annotations }, spec: { replicas: 0 } }]);
-  const updated = world.writes().filter(({ verb, responseStatus }) => verb === "update" && responseStatus.code === 200);
-  expect(new Set(updated.map(({ objectRef }) => objectRef.resource))).toEqual(
-    new Set(["leases", "pods", "deployments", "traefikservices"]),
-  );
+  const updates = () =>
+    world.writes().filter(({ verb, responseStatus }) => verb === "update" && responseStatus.code === 200);
+  // On a quick machine all this is over before the Lease is first renewed.
+  await expect
+    .poll(() => new Set(updates().map(({ objectRef }) => objectRef.resource)))
+    .toEqual(new Set(["leases", "pods", "deployments", "traefikservices"]));
 
   expect(world.view("held").pods).toBe("");
   const events = JSON.stringify(await world.list({ apiVersion: "v1", kind: "Event" }));

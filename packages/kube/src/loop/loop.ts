@@ -291,8 +291,10 @@ export class Loop {
     if (!this.options.dryRun) this.record(subject, { type: "Warning", reason: "ReconciliationError", message });
   }
 
-  private record({ object }: Subject, event: ActionEvent): void {
+  private record(subject: Subject, event: ActionEvent): void {
+    const { object, key } = subject;
     this.events.record(object, event);
-    this.options.metrics?.recorded(this.options.managed.seen(object), event);
+    // A write may be answered after its subject has gone, and nothing would remove the series again.
+    if (this.subjects.get(key) === subject) this.options.metrics?.recorded(this.options.managed.seen(object), event);
   }
 }

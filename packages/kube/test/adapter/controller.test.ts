@@ -103,6 +103,22 @@ test("refusals come back counted, and a reconciler that throws holds up nobody e
   });
 });
 
+test("a write that is answered after its Rollout has been deleted leaves no series behind", async () => {
+  const api = apiOf(object(KINDS.rollout, "web"), object(KINDS.configMap, "map"));
+  const forgotten = vi.spyOn(Metrics.prototype, "forget");
+  onTestFinished(() => forgotten.mockRestore());
+  api.intercept = async ({ method }) => {
+    if (method !== "PATCH") return;
+    api.write(toRequest({ type: "DeleteObject", target: targetOf(api.get("web")) }));
+    await eventually(() => forgotten.mock.calls.length).toBe(1);
+  };
+  const events = [{ type: "Normal", reason: "Labelled", message: "late" }];
+  const reconcile = ({ objects }) => [{ ...label(objects[0], "done"), events }];
+  run(api, { needs: needing(KINDS.configMap), reconcile }, { metricsEndpoint: { host: "127.0.0.1", port: 0 } });
+  await eventually(() => api.all().map(({ reason }) => reason)).toContain("Labelled");
+  expect([...(await forgotten.mock.contexts[0].page()).more].join("")).not.toContain('name="web"');
+});
+
 test("a pass that fails is a condition, an Event, a count and a log line, and clears when one works", async () => {
   const api = apiOf(object(KINDS.rollout, "web", { spec: rollout({ strategy: { canary: {} } }).spec }));
   const counted = vi.spyOn(Metrics.prototype, "failed");

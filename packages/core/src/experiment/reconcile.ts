@@ -1,6 +1,6 @@
 import { match } from "ts-pattern";
 import { type Action, isWrite } from "../actions/action.ts";
-import { deferRefused } from "../actions/refused.ts";
+import { deferRefused, lapsedRefusalTimers } from "../actions/refused.ts";
 import type { ClusterSnapshot } from "../cluster/snapshot.ts";
 import { contestTimers, isBackingOff } from "../controller/recent-writes.ts";
 import type { KubeObject } from "../resources/kubernetes.ts";
@@ -45,9 +45,14 @@ export function reconcileExperiment(
     .with("concluding", () => (assessment.outcome ? [] : run()))
     .with("tearing-down", () => tearDown(view, leftovers))
     .exhaustive();
-  const timers = [...work.filter((action) => action.type === "WakeAt"), ...contestTimers(snapshot)];
-  const wakes = timers.sort((a, b) => compareText(a.at, b.at));
-  const writes = work.filter((action) => isWrite(action) && !isBackingOff(snapshot, action));
-  const actions = [...updateStatus(view, assessment, state), ...writes, ...wakes.slice(0, 1)];
-  return deferRefused(actions, snapshot.feedback.refusals);
+  const writes = [
+    ...updateStatus(view, assessment, state),
+    ...work.filter((action) => isWrite(action) && !isBackingOff(snapshot, action)),
+  ];
+  const wakes = [
+    ...work.filter((action) => action.type === "WakeAt"),
+    ...contestTimers(snapshot),
+    ...(writes.length === 0 ? lapsedRefusalTimers(snapshot) : []),
+  ].sort((a, b) => compareText(a.at, b.at));
+  return deferRefused([...writes, ...wakes.slice(0, 1)], snapshot.feedback.refusals);
 }

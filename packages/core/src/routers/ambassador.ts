@@ -11,7 +11,7 @@ import { at, type Path, recordAt, textAt } from "./shared/fields.ts";
 import { canaryName, canaryNameProblems, servedRef } from "./shared/names.ts";
 import { describe, invalid, together } from "./shared/problems.ts";
 import { bothServices, distinct, TOTAL_PATH } from "./shared/settings.ts";
-import { rescale, weightOr } from "./shared/split.ts";
+import { replacedCanary, rescale, weightOr } from "./shared/split.ts";
 import { createWith, type Field, setFields } from "./shared/writes.ts";
 
 type Config = NonNullable<TrafficRouting["ambassador"]>;
@@ -75,9 +75,10 @@ function readPair(context: Context, pair: Pair): RouterState {
   ].flat();
   // Mappings without a weight share the traffic equally.
   const percent = canary ? Math.min(100, weightOr(50, at(canary, "spec", "weight"))) : 0;
+  const replaced = canary && percent > 0 && !holder && replacedCanary(context, [serviceOf(canary)]);
   const share = (part: number): number => rescale(part, 100, context.totalWeight);
   return {
-    splits: [{ stable: share(100 - percent), canary: share(percent), arms: [] }],
+    splits: [{ stable: share(100 - percent), canary: share(percent), arms: [], ...replaced }],
     problems: faults.map((message) => ({ path: pair.path, message })),
   };
 }

@@ -20,7 +20,7 @@ import {
 import { canaryName, canaryNameProblems, servedRef } from "./shared/names.ts";
 import { invalid, ownedByStranger, together } from "./shared/problems.ts";
 import { bothServices, distinct, listed, oneSpelling } from "./shared/settings.ts";
-import { allToStable, rescale, weightOr } from "./shared/split.ts";
+import { allToStable, replacedCanary, rescale, weightOr } from "./shared/split.ts";
 import { ensureOwned, type Field, setFields } from "./shared/writes.ts";
 
 type Config = NonNullable<TrafficRouting["nginx"]>;
@@ -76,10 +76,12 @@ function annotationProblems(context: Context): Problem[] {
 function readPair(context: Context, { path, stable, canary }: Pair): RouterState {
   const ingress = find(context.snapshot, stable);
   if (!ingress) return invalid(notFound(path, stable));
-  return {
-    splits: [readWeights(context, find(context.snapshot, canary))],
-    problems: [...lacksBackend(path, ingress, context.stableService), ...ownedByStranger(context, path, canary)],
-  };
+  const twin = find(context.snapshot, canary);
+  const weights = readWeights(context, twin);
+  const problems = [...lacksBackend(path, ingress, context.stableService), ...ownedByStranger(context, path, canary)];
+  // With a problem, its weight can only be taken off, and not handed to another Service.
+  const backends = twin && weights.canary > 0 && problems.length === 0 ? rulesOf(twin).flatMap(pathsOf) : [];
+  return { splits: [{ ...weights, ...replacedCanary(context, backends.map(backendOf)) }], problems };
 }
 
 function readWeights(context: Context, canary: KubeObject | undefined): Weights {

@@ -24,6 +24,8 @@ export interface Tracked {
   readonly failures: number;
   /** Timers in a row that led to no change outside analysis. */
   readonly idleWakes: number;
+  /** How often its passes have stopped failing with nothing changed, as when a window closes over a refused write. */
+  readonly reprieves: number;
   readonly refusals: readonly Refusal[];
   readonly recentWrites: readonly RecentWrite[];
   readonly measurements: readonly MeasurementResult[];
@@ -37,6 +39,7 @@ export const UNTRACKED: Tracked = {
   polling: false,
   failures: 0,
   idleWakes: 0,
+  reprieves: 0,
   refusals: [],
   recentWrites: [],
   measurements: [],

@@ -18,11 +18,10 @@ import { followUp } from "../cluster/control-plane.ts";
 import { sumOf, withEntry } from "../cluster/maps.ts";
 import { measure } from "../cluster/metrics.ts";
 import { rememberPass } from "../invariants/history.ts";
-import { judgeRejection, judgeWrite } from "../invariants/judge.ts";
+import { judgeRejection, judgeWrite, rememberOthers } from "../invariants/judge.ts";
 import { judgeMoment } from "../temporal/judge.ts";
 import { field, items, text } from "../view/fields.ts";
 import { historyOf, remember, sessionBehind, spreadNews } from "../world/players.ts";
-import { onlyWindowClosed } from "../world/polling.ts";
 import { presentViews, type Session } from "../world/world.ts";
 import { callsAfter, deliverReplies, haltUnscripted } from "./calls.ts";
 import { type Cache, learn, type Pass, type Tracked, UNTRACKED, wake, watch } from "./controller.ts";
@@ -59,8 +58,17 @@ function begin(given: Session, address: string): Pass | undefined {
 
 const readyPods = (session: Session): number => sumOf(presentViews(session), ({ ready }) => ready);
 
-/** Sends a write to the API server, and has the invariants judge it. `cache` is what it was decided on. */
-export function commit(given: Session, subject: KubeObject, action: WriteAction, cache: Cache): ApiResponse {
+/**
+ * A write that timed out has been sent again since, and judged. Its late copy must fail its precondition or do no harm.
+ * But a create has none, so a run that has since been deleted comes back as if a stranger had made it.
+ */
+export function commitLate(given: Session, subject: KubeObject, action: WriteAction): void {
+  const startsRun = action.type === "CreateAnalysisRun" || action.type === "CreateExperiment";
+  commit(given, subject, action, startsRun ? undefined : given.world.controller.cache);
+}
+
+/** Sends a write to the API server, and has the invariants judge it by the `cache` that it was decided on. */
+function commit(given: Session, subject: KubeObject, action: WriteAction, cache: Cache | undefined): ApiResponse {
   const session = sessionBehind(given, subject, action);
   const { cluster } = session.world;
   const before = { cluster: { ...cluster }, views: presentViews(session) };
@@ -69,7 +77,8 @@ export function commit(given: Session, subject: KubeObject, action: WriteAction,
   const happening = { type: "write", subject: refOf(subject), action, outcome } as const;
   session.report(happening);
   if (cluster.version !== before.cluster.version) {
-    judgeWrite(session, { subject, action, cache }, before);
+    if (cache) judgeWrite(session, { subject, action, cache }, before);
+    else rememberOthers(session, before.views);
     judgeMoment(session, happening);
     const ready = readyPods(session);
     followUp(cluster);
@@ -169,7 +178,7 @@ function finish(session: Session, { address, subject, topics, actions, outcomes,
     calls,
     polling,
     // Its earlier timers were retries, and say nothing of the one that it sets now.
-    idleWakes: tracked.failures > 0 && !failed && !onlyWindowClosed(subject, tracked) ? 0 : tracked.idleWakes,
+    ...(tracked.failures > 0 && !failed && { idleWakes: 0, reprieves: tracked.reprieves + 1 }),
   };
   controller.subjects = withEntry(controller.subjects, address, next);
   controller.pass = undefined;

@@ -7,7 +7,6 @@ import { field, text } from "../view/fields.ts";
 import { type Entry, isHeld, type Revision, type Split, type View } from "../view/view.ts";
 
 import { cutOffServices, isStableCutOff } from "./as-specified/asked.ts";
-import { orphanedPods } from "./evidence.ts";
 import { isLedAway, isSurgeBound, routeNamed } from "./handover.ts";
 import type { Breach, BuiltInInvariant, WriteEvidence } from "./invariant.ts";
 import { deploymentBreach } from "./migration.ts";
@@ -23,6 +22,7 @@ import {
   isPlainCanary,
   maxSurge,
   maxUnavailable,
+  orphanedPods,
   percent,
   stableOf,
   strategyOf,
@@ -31,6 +31,19 @@ import {
 interface SplitChange {
   readonly was: Split | undefined;
   readonly is: Split;
+}
+
+/** Of a route that a person has led away, the controller knows only the canary's part. The rest goes where it was sent. */
+function withoutBlindSide(before: View, { was, is }: SplitChange): SplitChange {
+  const isCanary = (name: string): boolean =>
+    before.routing.followed.some(({ routers, canaryService }) => routers.length > 0 && canaryService === name);
+  if (!was?.entries.some(({ name }) => isCanary(name)) || !isLedAway(before, was.name)) return { was, is };
+  const known = (split: Split): Split => ({
+    ...split,
+    entries: split.entries.filter(({ name }) => isCanary(name)),
+    downFor: split.downFor.filter(isCanary),
+  });
+  return { was: known(was), is: known(is) };
 }
 
 /**
@@ -49,10 +62,7 @@ function splitChanges({ before, after, action }: WriteEvidence): SplitChange[] {
     if (!was || is.byHeader || (!isHeld(was) && action.type === "ReleaseObject" && action.verb === "delete")) continue;
     if (isHeld(was) || isHeld(is) || !sameJson(was.weights, is.weights)) changes.push({ was, is });
   }
-  // Weight that is taken off the canary of a route that has been led away goes where a person has sent it.
-  const isCanary = ({ name }: Entry): boolean => before.routing.followed.some((each) => each.canaryService === name);
-  const isBlind = ({ was }: SplitChange): boolean => !!was?.entries.some(isCanary) && isLedAway(before, was.name);
-  return changes.filter((change) => !isBlind(change));
+  return changes.map((change) => withoutBlindSide(before, change));
 }
 
 export const stableCoversCanary: BuiltInInvariant = {
@@ -151,9 +161,7 @@ function shareIn(split: Split | undefined, workload: string): number {
 /** Taking over from a former stable, or from a Deployment that has pods, is the way forward. */
 function isWayBack({ before, history }: WriteEvidence, stable: string, { was, is }: SplitChange): boolean {
   const isPredecessor = (name: string): boolean => {
-    const revision = before.revisions.find((each) => each.name === name);
-    // An orphan that has yet to be adopted is a revision like the others.
-    if (!revision && history.origins.has(name)) return history.stables.includes(name);
+    const revision = [...before.revisions, ...before.orphans].find((each) => each.name === name);
     if (!revision) return field(findObject(before.objects, "Deployment", name), "spec", "replicas") !== 0;
     return name !== stable && revision.ready > 0 && history.stables.includes(name);
   };
@@ -166,16 +174,12 @@ function isWayBack({ before, history }: WriteEvidence, stable: string, { was, is
 function excusedNeed(context: WriteEvidence, change: SplitChange, need: number, name: string): number {
   const { before, after } = context;
   // A selector with no hash may pick several, of which only one has pods.
-  const running = name.split(",").filter((one) => before.revisions.find((each) => each.name === one)?.size !== 0);
-  const revision = before.revisions.find((each) => each.name === name || each.name === running.join());
+  const all = [...before.revisions, ...before.orphans];
+  const running = name.split(",").filter((one) => all.find((each) => each.name === one)?.size !== 0);
+  const revision = all.find((each) => each.name === name || each.name === running.join());
   if (revision?.role === "experiment") return Math.min(need, revision.size);
   const chosen = revision?.role === "new" && !before.aborted ? chosenCanarySize(before) : undefined;
-  // The stable ReplicaSet of a Rollout that was created again may have yet to be adopted.
-  const hash = findObject(before.objects, "ReplicaSet", name)?.metadata.labels?.[LABELS.podTemplateHash];
-  const isStable = revision
-    ? revision.role === "stable"
-    : hash !== undefined && hash === before.rollout.status?.stableRS;
-  const wayBack = isStable && isWayBack(context, name, change);
+  const wayBack = revision?.role === "stable" && isWayBack(context, name, change);
   return enoughOf(after, Math.min(need, chosen ?? need)) - (wayBack ? Math.max(1, maxUnavailable(after)) : 0);
 }
 
@@ -229,7 +233,7 @@ export const capacityFollowsTraffic: BuiltInInvariant = {
 };
 
 /** How long a revision that lost its traffic is owed its pods, if it shrinks to `size`. */
-function owedSeconds({ before, history }: WriteEvidence, { name, role }: Revision, size: number): number {
+function owedSeconds({ before, history }: WriteEvidence, { name, hash, role }: Revision, size: number): number {
   const { replicas, aborted, revisions } = before;
   if (size >= replicas) return 0;
   const delay = (after: keyof Delays): number => Math.min(delaysOf(before)[after], history.delays?.[after] ?? Infinity);
@@ -239,7 +243,9 @@ function owedSeconds({ before, history }: WriteEvidence, { name, role }: Revisio
   }
   const draining = revisions.filter((each) => each.role === "old" && each.size > 0).length;
   const overLimit = draining > (strategyOf(before)?.scaleDownDelayRevisionLimit ?? Infinity);
-  return history.stables.includes(name) && !overLimit && !history.attempt.isMisinformed ? delay("promoted") : 0;
+  return history.stables.includes(name) && !overLimit && !history.attempt.unrecorded?.includes(hash)
+    ? delay("promoted")
+    : 0;
 }
 
 export const drainBeforeScaleDown: BuiltInInvariant = {

@@ -9,8 +9,9 @@ const wordsFor = ({ kind, metadata }: KubeObject): string =>
 
 /** What the API server says to the Rollout's writes, and to the pods that its ReplicaSets ask for. */
 function answersInTheWay({ view, refused, answerTo }: RestEvidence): string[] {
+  const awaited = view.aborted ? undefined : view.rollout.status?.canary?.currentExperiment;
   const toPods = view.revisions
-    .filter(({ role }) => role !== "experiment" || !view.aborted)
+    .filter(({ role, replicaSet }) => role !== "experiment" || controllerOf(replicaSet)?.name === awaited)
     .flatMap(({ replicaSet }) => items(replicaSet, "status", "conditions").map((each) => text(each, "message") ?? ""));
   const toRollout = refused.filter(
     (write) =>

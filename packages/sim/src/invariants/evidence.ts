@@ -4,9 +4,8 @@
 import type { KubeObject, ReplicaSet } from "@rollstate/core";
 import { ANNOTATIONS, controllerOf, LABELS, parsePauseDuration, parseTime } from "@rollstate/core/internal";
 import { findObject } from "../cluster/cluster.ts";
-import { field, items, labels, text } from "../view/fields.ts";
-import { meets } from "../view/split.ts";
-import { templateHolder } from "../view/template.ts";
+import { field, items, text } from "../view/fields.ts";
+import { isSelected } from "../view/template.ts";
 import type { View } from "../view/view.ts";
 import type { Breach, WriteEvidence } from "./invariant.ts";
 import { blueGreenOf, canaryOf, changesOf, enoughOf, percent, stepsOf } from "./terms.ts";
@@ -35,25 +34,12 @@ export function blindness({ before, after, nowMs, refusedRuns }: WriteEvidence, 
   return refusedRuns.includes(name) && isSilent(run, nowMs) && `its background analysis ${name} cannot record`;
 }
 
-function isSelected(view: View, replicaSet: ReplicaSet): boolean {
-  const selector = field(view.rollout, "spec", "selector") ?? field(templateHolder(view), "spec", "selector");
-  return meets(replicaSet, labels(selector, "matchLabels") ?? {});
-}
-
 /** The stable ReplicaSet of an earlier Rollout of this name, if it still runs and this one can adopt it. */
 function inheritedStable(view: View, uid: string | undefined): ReplicaSet | undefined {
   const replicaSet = view.objects.find(({ metadata }) => metadata.uid === uid) as ReplicaSet | undefined;
   if (uid === undefined || !replicaSet || replicaSet.spec.replicas === 0) return undefined;
   const owner = controllerOf(replicaSet)?.uid ?? view.rollout.metadata.uid;
   return owner === view.rollout.metadata.uid && isSelected(view, replicaSet) ? replicaSet : undefined;
-}
-
-/** The ready pods of an earlier Rollout's ReplicaSets that this one has yet to adopt. They serve all the same. */
-export function orphanedPods(view: View): number {
-  const orphans = view.objects.filter((each): each is ReplicaSet => each.kind === "ReplicaSet" && !controllerOf(each));
-  return orphans
-    .filter((each) => each.metadata.labels?.[LABELS.podTemplateHash] && isSelected(view, each))
-    .reduce((sum, { spec, status }) => sum + Math.min(spec.replicas ?? 1, status?.availableReplicas ?? 0), 0);
 }
 
 /** Whether an update has more to wait for than its own pods. */

@@ -1,12 +1,11 @@
 // Safety: an update goes forward only through its gates, and back only one way.
 
 import type { CanaryStep } from "@rollstate/core";
-import { parsePauseDuration } from "@rollstate/core/internal";
+import { parsePauseDuration, sameJson } from "@rollstate/core/internal";
 import { items } from "../view/fields.ts";
 import type { Revision, View } from "../view/view.ts";
-
-import { blindness, orphanedPods, rebirthBreach } from "./evidence.ts";
-import { leakBreach } from "./handover.ts";
+import { blindness, rebirthBreach } from "./evidence.ts";
+import { leakBreach, onlyWeighsBack } from "./handover.ts";
 import { type Attempt, attemptOf, reshapes, shapeOf, startsOver } from "./history.ts";
 import type { Breach, BuiltInInvariant, WriteEvidence } from "./invariant.ts";
 import { GOES_FORWARD, LEAVES_REVISION } from "./premises.ts";
@@ -20,6 +19,7 @@ import {
   isPlainCanary,
   maxSurge,
   newestOf,
+  orphanedPods,
   percent,
   saysInvalid,
   stableOf,
@@ -161,9 +161,6 @@ function isThrough(gates: Gates): boolean {
   return !view.aborted && (blueGreenOf(view) ? !switchBreach(gates) : (view.step ?? 0) >= view.stepCount);
 }
 
-/** A Service that has never been pinned, as beside a Deployment, reaches each revision without being opened to it. */
-const CHANGE_NO_SELECTOR: readonly string[] = ["CreateReplicaSet", "SetTrafficWeights"];
-
 export const gatesHold: BuiltInInvariant = {
   id: "gates-hold",
   premise: GOES_FORWARD,
@@ -178,18 +175,15 @@ export const gatesHold: BuiltInInvariant = {
     const stable = stableOf(view);
     // Status remembers a warm rollback as a full promotion. The controller has no other reason to write one.
     const promotesItself = after.rollout.status?.promoteFull && !before.rollout.status?.promoteFull;
-    if (promotesItself && !attempt.warmReturn && stable) return "it was promoted in full, which nobody had asked for";
+    if (promotesItself && !attempt.warmReturn) return "it was promoted in full, which nobody had asked for";
     const ungated = !stable || stable === newestOf(view) || attempt.fullyPromoted || before.rollout.status?.promoteFull;
     if (ungated || inRollbackWindow(view)) return undefined;
     const gates = { view, attempt, nowMs, write };
-    if (action.target.kind !== "Rollout")
-      return (
-        exposureBreach(gates, after) ||
-        (view.unnamed.length > 0 &&
-          !CHANGE_NO_SELECTOR.includes(action.type) &&
-          !isThrough(gates) &&
-          leakBreach(view, after))
-      );
+    if (action.target.kind !== "Rollout") {
+      // A stable Service that has never been pinned, as beside a Deployment, reaches each revision without being opened to it.
+      const mayLeak = view.unnamed.length > 0 && action.type !== "CreateReplicaSet" && !onlyWeighsBack(write);
+      return exposureBreach(gates, after) || (mayLeak && !isThrough(gates) && leakBreach(view, after));
+    }
     return unearnedSuccess(write, attempt) || statusBreach(gates, begins ? 0 : (before.step ?? 0), after);
   },
 };
@@ -209,9 +203,11 @@ export const oneDirection: BuiltInInvariant = {
     const { before, after, history } = context;
     // A route that was wiped leads nowhere. Writing it again ends an outage, whichever revision its Service still selects.
     const isOutage = before.revisions.every(({ share }) => share === 0);
-    // Taking a role's labels off gives a former Service back the pods that they had hidden from it.
-    for (const { was, is } of context.action.type === "UpdateReplicaSet" ? [] : changesOf(before, after)) {
-      if (isOutage && (context.action.type === "SetTrafficWeights" || history.stables.includes(is.name))) continue;
+    const podLabels = ({ replicaSet }: Revision): unknown => replicaSet.spec.template.metadata?.labels;
+    for (const { was, is } of changesOf(before, after)) {
+      // Taking a role's labels off gives a former Service back the pods that they had hidden from it.
+      if (!sameJson(podLabels(was), podLabels(is))) continue;
+      if (isOutage && (onlyWeighsBack(context) || history.stables.includes(is.name))) continue;
       const left = was.role === "old" ? "superseded" : was.role === "new" && before.aborted && "aborted";
       if (left && is.pinnedShare > was.pinnedShare + EPSILON) {
         return `the share of ${is.name} rose from ${percent(was.pinnedShare)} to ${percent(is.pinnedShare)} after it was ${left}`;

@@ -3,6 +3,7 @@
 import { ANNOTATIONS, controllerOf, LABELS } from "@rollstate/core/internal";
 import { findObject } from "../cluster/cluster.ts";
 import { items, labels, text } from "../view/fields.ts";
+import type { Route } from "../view/routers/reading.ts";
 import { isNamed } from "../view/several.ts";
 import { isHeld, type Split, type UnnamedSplit, type View } from "../view/view.ts";
 import { idOf, names, type Wiring, wiringOf } from "../view/wiring.ts";
@@ -33,7 +34,7 @@ function isPinnedSubset({ objects }: View, id: string): boolean {
   return objects.some((each) => each.kind === "DestinationRule" && items(each, "spec", "subsets").some(isIt));
 }
 
-function isPinnedService({ objects }: View, name: string): boolean {
+export function isPinnedService({ objects }: View, name: string): boolean {
   return text(findObject(objects, "Service", name), "spec", "selector", LABELS.podTemplateHash) !== undefined;
 }
 
@@ -70,6 +71,17 @@ export function isLedAway({ routing: { followed, named, unnamed } }: View, name:
   const routed = followed.filter(({ routers }) => routers.length > 0);
   const authors = routed.filter(({ canarySide }) => leadsTo(canarySide));
   return !(authors.length > 0 ? authors : routed).some(({ stableSide }) => leadsTo(stableSide));
+}
+
+/** Whether a write of weights leaves its object's routes with none on a destination that is only ever the canary's. */
+export function onlyWeighsBack({ action, after: { routing } }: WriteEvidence): boolean {
+  if (action.type !== "SetTrafficWeights") return false;
+  const isOn = (side: "stableSide" | "canarySide", id: string): boolean =>
+    routing.wirings.some((each) => each[side].includes(id));
+  return [...routing.named, ...routing.unnamed.map(({ route }) => route)]
+    .filter(({ object, byHeader }) => object?.metadata.name === action.target.name && !byHeader)
+    .flatMap(({ destinations }) => destinations)
+    .every(({ id, weight }) => weight === 0 || isOn("stableSide", id) || !isOn("canarySide", id));
 }
 
 /** A route as it was before a write, whether or not the spec named it then. */
@@ -166,19 +178,14 @@ export function earlierStrategies({ routing }: View): unknown[] {
  * those of a strategy that it had before, and a route that has no object carries nothing.
  */
 export function underStrategy(view: View, strategy: unknown): View {
-  const isRouted = view.routing.present.routers.every(([router]) =>
-    wiringOf(strategy).routers.some(([other]) => other === router),
-  );
+  const wiring = wiringOf(strategy);
+  const isWired = ({ name, object, router }: Route): boolean =>
+    object ? wiring.routers.some(([each]) => each === router) : name === `Service ${wiring.activeService}`;
   const exists = ({ name }: Split): boolean =>
-    view.routing.named.some(
-      (route) =>
-        route.name === name &&
-        ((isRouted && route.object) || name === `Service ${text(strategy, "blueGreen", "activeService")}`),
-    );
+    view.routing.named.some((route) => route.name === name && isWired(route));
   const rollout = { ...view.rollout, spec: { ...view.rollout.spec, strategy } } as View["rollout"];
   const splits = view.splits.filter(exists);
   // An earlier active Service that this strategy names in another part is a client like any other.
-  const wiring = wiringOf(strategy);
   const isTakenUp = ({ name, entries: [entry] }: Split): boolean =>
     name === `Service ${entry?.name}` && entry?.name !== wiring.activeService && names(wiring, name);
   const unnamed = view.unnamed.map(

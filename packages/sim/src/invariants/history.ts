@@ -15,10 +15,10 @@ import {
   changesOf,
   type Delays,
   delaysOf,
-  newestOf,
   saysInvalid,
   stableOf,
   targetAmong,
+  withOrphans,
 } from "./terms.ts";
 
 /** An AnalysisRun or Experiment that the Rollout started in this attempt. */
@@ -44,8 +44,8 @@ export interface Attempt {
   readonly fullyPromoted: boolean;
   /** It goes back to a former stable that still had its pods. */
   readonly warmReturn: boolean;
-  /** Another writer has changed the record of which revision replaced which. Nothing else tells a former stable. */
-  readonly isMisinformed?: boolean;
+  /** The hashes that another writer has taken out of the record of which revision replaced which. Nothing else tells a former stable. */
+  readonly unrecorded?: readonly string[];
   readonly replicasPeak: number;
   readonly trials: readonly Trial[];
 }
@@ -117,10 +117,11 @@ export function beginsAttempt(before: View, after: View): boolean {
 /** The attempt that `after` is in, before anything that `after` itself adds to it. */
 export function attemptOf({ attempt, stables }: History, before: View, after: View, nowMs: number): Attempt {
   if (!beginsAttempt(before, after)) return attempt;
-  const newest = newestOf(after);
+  const revisions = withOrphans(after);
+  const newest = revisions.find(({ hash }) => hash === after.rollout.status?.currentPodHash);
   const isWarm = newest !== undefined && newest.size > 0 && stables.includes(newest.name);
   // Blue-green's way back is not a way forward again, to what somebody has just rolled back from.
-  const [stable, { revisions }] = [stableOf(after), after];
+  const stable = revisions.find(({ role }) => role === "stable");
   const isForward = isWarm && blueGreenOf(after) && stable && revisions.indexOf(newest) > revisions.indexOf(stable);
   return attemptAt(nowMs, after.replicas, isWarm && !(isForward && !newest.pinnedShare));
 }
@@ -176,10 +177,18 @@ function shortest(delays: Delays | undefined, view: View): Delays {
   };
 }
 
-function falsifiesSuccession(before: View, after: View): boolean {
+function overwrittenPredecessors(before: View, after: View): string[] {
   const recordOn = ({ replicaSet }: Revision): string | undefined =>
     replicaSet.metadata.annotations?.[ANNOTATIONS.replaces];
-  return changesOf(before, after).some(({ was, is }) => recordOn(is) !== undefined && recordOn(is) !== recordOn(was));
+  return changesOf(before, after)
+    .filter(({ was, is }) => recordOn(is) !== undefined && recordOn(is) !== recordOn(was))
+    .flatMap(({ was }) => {
+      const [hash = "", number] = recordOn(was)?.split(":") ?? [];
+      // With none named, each revision of a lower number counted as a former stable.
+      return number
+        ? [hash]
+        : before.revisions.filter((each) => Number(each.number) < Number(was.number)).map((each) => each.hash);
+    });
 }
 
 /** After anything that the controller did not do. */
@@ -194,11 +203,12 @@ export function rememberOutside(history: History, before: View, after: View, now
     const isIn = ({ objects }: View): boolean => findObject(objects, trial.kind, trial.name) !== undefined;
     return isIn(before) && !isIn(after) ? { ...trial, lost: true } : trial;
   });
+  const unrecorded = [...(next.attempt.unrecorded ?? []), ...overwrittenPredecessors(before, after)];
   const attempt = {
     ...next.attempt,
     trials,
     approved: approves || next.attempt.approved,
-    ...(falsifiesSuccession(before, after) && { isMisinformed: true }),
+    ...(unrecorded.length > 0 && { unrecorded }),
   };
   const migration = migrationAfter(history.migration, before, after, false);
   const delays = next.drainedMs.size > 0 ? shortest(next.delays, after) : undefined;

@@ -28,6 +28,8 @@ export interface WriteEvidence extends WriteContext {
   readonly replies: readonly Reply[];
   /** The AnalysisRuns whose status the API server is refusing. */
   readonly refusedRuns: readonly string[];
+  /** The object as the controller knew it when it decided, if it knew it at all. */
+  asDecided<T extends KubeObject>(object: T): T;
 }
 
 /** A write that the API server turned down, with no fault injected. */

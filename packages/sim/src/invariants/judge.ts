@@ -122,6 +122,10 @@ export function judgeWrite(
     measurements: world.controller.subjects.get(addressOfObject(subject))?.measurements ?? [],
     replies: world.controller.subjects.get(addressOfObject(subject))?.calls.arrived ?? [],
     refusedRuns: refusedRunsIn(world.controller),
+    asDecided(object) {
+      const known = cache.get(addressOfObject(object))?.object;
+      return known && known.metadata.uid === object.metadata.uid ? (known as typeof object) : object;
+    },
   };
   if (before.views.length > 1) rememberOthers(session, before.views, player);
   remember(session, rememberWrite(truth, cluster.changes.at(-1) as CacheEntry));

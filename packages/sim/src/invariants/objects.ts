@@ -23,7 +23,7 @@ function bareTemplate({ metadata, spec: { template } }: ReplicaSet): PodTemplate
   return { metadata: { labels: given("labels"), annotations: given("annotations") }, spec };
 }
 
-function twinBreach({ action, after, history }: WriteEvidence): Breach {
+function twinBreach({ action, after, history, asDecided }: WriteEvidence): Breach {
   // No Service can pin an adopted ReplicaSet that has no hash label, so it cannot stand for a revision.
   const own = after.revisions.filter((revision) => isOwn(revision) && revision.hash !== "");
   const created = own.find(({ name }) => name === action.target.name);
@@ -46,7 +46,8 @@ function twinBreach({ action, after, history }: WriteEvidence): Breach {
   const twin = own.find(
     (other) =>
       other !== created &&
-      sameJson(bareTemplate(other.replicaSet), template) &&
+      // A webhook may have changed it since, at an earlier write of this very pass.
+      [other.replicaSet, asDecided(other.replicaSet)].every((each) => sameJson(bareTemplate(each), template)) &&
       !hidesLabel(other.name) &&
       couldTell(other.name),
   );
@@ -97,7 +98,17 @@ function descendsFrom(object: KubeObject, ancestor: KubeObject, objects: readonl
 }
 
 /** Kinds that a Rollout reaches only by owning or naming them. Router objects may be found through one another. */
-const DIRECT_KINDS = ["Service", "Deployment", "ConfigMap", "Secret", "Pod", "Experiment", "AnalysisRun", "Job"];
+const DIRECT_KINDS = [
+  "Service",
+  "Deployment",
+  "ConfigMap",
+  "Secret",
+  "ReplicaSet",
+  "Pod",
+  "Experiment",
+  "AnalysisRun",
+  "Job",
+];
 
 function trespassBreach({ before, action, subject, history }: WriteEvidence): Breach {
   const { kind, name } = action.target;
@@ -111,9 +122,9 @@ function trespassBreach({ before, action, subject, history }: WriteEvidence): Br
     (kind === "Experiment" || kind === "AnalysisRun") &&
     history.written.has(addressOfObject(object)) &&
     name.startsWith(`${subject.metadata.name}-`);
-  // A ReplicaSet with no owner is free to be written, and so are its pods.
-  const parent = kind === "Pod" ? findObject(before.objects, "ReplicaSet", controllerOf(object)?.name) : undefined;
-  const isFree = !controllerOf(parent ?? object) && (isCopy || wasOurs || !DIRECT_KINDS.includes(parent?.kind ?? kind));
+  const uid = kind === "Pod" ? controllerOf(object)?.uid : object.metadata.uid;
+  const isAdoptable = before.orphans.some(({ replicaSet }) => replicaSet.metadata.uid === uid);
+  const isFree = isAdoptable || (!controllerOf(object) && (isCopy || wasOurs || !DIRECT_KINDS.includes(kind)));
   const wasBorrowed = kind === "Deployment" && history.written.has(addressOfObject(object));
   const isNamed = (): boolean => {
     // What it used to name stays its own until that has been handed over.

@@ -9,7 +9,7 @@ import { meets } from "../view/split.ts";
 import { wantedImage, wantedTemplate } from "../view/template.ts";
 import { isHeld, isOwn, type Revision, type View } from "../view/view.ts";
 import { idOf, names } from "../view/wiring.ts";
-import { cutOffServices, misses, servicesOf, vitalCutOff } from "./as-specified/asked.ts";
+import { cutOffServices, isStableCutOff, misses, servicesOf, vitalCutOff } from "./as-specified/asked.ts";
 import { isDirected, isLedAway, isSurgeBound, notGivenBack } from "./handover.ts";
 import type { History } from "./history.ts";
 import type { Breach } from "./invariant.ts";
@@ -34,7 +34,9 @@ export function leftover(view: View): Breach {
   const stray = view.revisions.find(
     (each) => each !== stable && (view.routed ? each.share : each.pinnedShare) > EPSILON,
   );
-  if (stray) return `${stray.name} still has ${percent(stray.share)} of the traffic`;
+  // With no pods at all, nothing says that a Service which misses stable's labels cannot go back.
+  if (stray && (view.replicas > 0 || !isStableCutOff(view)))
+    return `${stray.name} still has ${percent(stray.share)} of the traffic`;
   if (view.headerRoutes[0]) return `the header route ${view.headerRoutes[0].name} is still there`;
   const named = vitalCutOff(view).filter(({ metadata }) => statusNames(view, metadata.name));
   const isKept = (revision: Revision): boolean =>
@@ -76,10 +78,7 @@ function selectsPods({ objects }: View, service: string): boolean {
 export function servicesWithoutPods(view: View): string[] {
   if (view.size === 0 || view.replicas === 0) return [];
   const { routing, objects, splits, headerRoutes, unnamed } = view;
-  // Of a strategy whose record never lasted, the controller can remember nothing.
-  const records = view.revisions.map(({ replicaSet }) => replicaSet.metadata.annotations?.[ANNOTATIONS.strategies]);
-  const isKnown = (name: string): boolean =>
-    names(routing.present, idOf("Service", name)) || records.some((record) => record?.includes(`"${name}"`));
+  const isKnown = (name: string): boolean => routing.wirings.some((each) => names(each, idOf("Service", name)));
   const isOurs = (name: string): boolean => findObject(objects, "Service", name) !== undefined && isKnown(name);
   const loaded = [...splits, ...headerRoutes, ...unnamed.filter(isHeld)]
     .flatMap(({ entries }) => entries)

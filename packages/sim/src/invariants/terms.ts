@@ -2,10 +2,11 @@
 
 import type { CanaryStep, KubeObject, WriteAction } from "@rollstate/core";
 import type { BlueGreenStrategy, CanaryStrategy } from "@rollstate/core/internal";
-import { controllerOf, LABELS } from "@rollstate/core/internal";
 import { addressOf, addressOfObject } from "../cluster/cluster.ts";
+import { sumOf } from "../cluster/maps.ts";
 import { field, items } from "../view/fields.ts";
 import type { Revision, View } from "../view/view.ts";
+import { isOwn } from "../view/view.ts";
 
 /** Shares are quotients, so equal ones can differ in their last digit. */
 export const EPSILON = 1e-9;
@@ -45,6 +46,18 @@ export function stableOf({ revisions }: View): Revision | undefined {
 /** The revision that status calls current. Once promoted, it is the stable one. */
 export function newestOf({ revisions, rollout }: View): Revision | undefined {
   return revisions.find(({ hash, role }) => hash === rollout.status?.currentPodHash && role !== "experiment");
+}
+
+/** Its own revisions, adopted yet or not, in order of creation. */
+export function withOrphans({ revisions, orphans, objects }: View): Revision[] {
+  const place = ({ replicaSet }: Revision): number => objects.indexOf(replicaSet);
+  const own = revisions.filter(isOwn);
+  return orphans.length === 0 ? own : [...own, ...orphans].sort((a, b) => place(a) - place(b));
+}
+
+/** The ready pods of an earlier Rollout's ReplicaSets that this one has yet to adopt. They serve all the same. */
+export function orphanedPods({ orphans }: View): number {
+  return sumOf(orphans, ({ hash, ready }) => (hash ? ready : 0));
 }
 
 export function isPromoted({ rollout: { status } }: View): boolean {
@@ -109,17 +122,12 @@ export function deadlineSeconds({ rollout }: View): number {
   return rollout.spec?.progressDeadlineSeconds ?? 600;
 }
 
-/** Whether the newest revision was stable recently enough for `rollbackWindow`. Objects are in order of creation. */
-export function inRollbackWindow({ rollout: { metadata, spec, status }, objects, revisions }: View): boolean {
+/** Whether the newest revision was stable recently enough for `rollbackWindow`. */
+export function inRollbackWindow(view: View): boolean {
+  const { spec, status } = view.rollout;
   const window = spec?.rollbackWindow?.revisions ?? 0;
   if (window === 0) return false;
-  const hashOf = (each: KubeObject): string => each.metadata.labels?.[LABELS.podTemplateHash] ?? "";
-  // An orphan counts from before it is adopted.
-  const isRevision = (each: KubeObject): boolean =>
-    controllerOf(each)
-      ? revisions.some(({ name, role }) => name === each.metadata.name && role !== "experiment")
-      : each.metadata.name === `${metadata.name}-${hashOf(each)}`;
-  const hashes = objects.filter((each) => each.kind === "ReplicaSet" && isRevision(each)).map(hashOf);
+  const hashes = withOrphans(view).map(({ hash }) => hash);
   const [newest, stable] = [hashes.indexOf(status?.currentPodHash ?? "-"), hashes.indexOf(status?.stableRS ?? "-")];
   return newest >= 0 && stable > newest && stable - newest <= window;
 }

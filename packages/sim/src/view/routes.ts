@@ -58,7 +58,8 @@ function routesUnder(wiring: Wiring, scene: Scene, routers: readonly Router[]): 
     routes.push({ name: `Service ${active}`, object: undefined, destinations: [service(reading, active, 100)] });
   for (const [name, config] of wiring.routers) {
     const reader = routers.some((router) => router.name === name) ? undefined : READERS.get(name);
-    if (reader && config) routes.push(...reader.read({ ...reading, config }));
+    if (reader && config)
+      routes.push(...reader.read({ ...reading, config }).map((route) => ({ ...route, router: name })));
   }
   return routes;
 }

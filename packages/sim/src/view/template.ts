@@ -1,7 +1,9 @@
-import type { KubeObject, PodTemplate } from "@rollstate/core";
+import type { KubeObject, PodTemplate, ReplicaSet } from "@rollstate/core";
 import type { Workload } from "@rollstate/core/internal";
 import { findObject } from "../cluster/cluster.ts";
 import { imageOf } from "../cluster/pods.ts";
+import { field, labels } from "./fields.ts";
+import { meets } from "./split.ts";
 import type { View } from "./view.ts";
 
 type Scene = Pick<View, "rollout" | "objects">;
@@ -10,6 +12,12 @@ type Scene = Pick<View, "rollout" | "objects">;
 export function templateHolder({ rollout, objects }: Scene): KubeObject | undefined {
   const reference = rollout.spec?.workloadRef;
   return reference ? findObject(objects, reference.kind, reference.name) : rollout;
+}
+
+/** Whether the Rollout's selector, or the one that it borrows, takes in this ReplicaSet. */
+export function isSelected(scene: Scene, replicaSet: ReplicaSet): boolean {
+  const selector = field(scene.rollout, "spec", "selector") ?? field(templateHolder(scene), "spec", "selector");
+  return meets(replicaSet, labels(selector, "matchLabels") ?? {});
 }
 
 export function templateOf(holder: Workload): PodTemplate | undefined {

@@ -9,6 +9,8 @@ import { type Routing, routingOf } from "./routes.ts";
 import { indexOfRollout, sceneOf, storedAs } from "./several.ts";
 import { type Split, shareOf, traced, type UnnamedSplit, type Workload } from "./split.ts";
 
+import { isSelected } from "./template.ts";
+
 export type { Entry, Split, UnnamedSplit } from "./split.ts";
 export type Revision = Public.Revision;
 
@@ -25,6 +27,8 @@ export interface View extends Public.View {
   readonly headerRoutes: readonly Split[];
   readonly unnamed: readonly UnnamedSplit[];
   readonly deployment: Deployment | undefined;
+  /** The ReplicaSets that it has yet to adopt, as when it was created again over what its namesake left. */
+  readonly orphans: readonly Revision[];
   /** What the next view of the same run starts from. */
   readonly routing: Routing;
   readonly others: readonly View[];
@@ -43,8 +47,18 @@ function roleOf(
     const experiment = owner.kind === "Experiment" && objects.find(({ metadata }) => metadata.uid === owner.uid);
     return experiment && controllerOf(experiment)?.uid === rollout.metadata.uid ? "experiment" : undefined;
   }
-  const hash = replicaSet.metadata.labels?.[LABELS.podTemplateHash] ?? "";
-  return hash === rollout.status?.stableRS ? "stable" : hash === rollout.status?.currentPodHash ? "new" : "old";
+  return roleByHash(rollout, replicaSet);
+}
+
+function roleByHash({ status }: Rollout, { metadata }: ReplicaSet): Revision["role"] {
+  const hash = metadata.labels?.[LABELS.podTemplateHash] ?? "";
+  return hash === status?.stableRS ? "stable" : hash === status?.currentPodHash ? "new" : "old";
+}
+
+function orphansAmong(workloads: readonly Member[], scene: Pick<View, "rollout" | "objects">): Member[] {
+  return workloads
+    .filter(({ object }) => object.kind === "ReplicaSet" && !controllerOf(object) && isSelected(scene, object))
+    .map((each) => ({ ...each, role: roleByHash(scene.rollout, each.object) }));
 }
 
 export const isOwn = ({ role }: Revision): boolean => role !== "experiment";
@@ -145,6 +159,7 @@ export function look(
     headerRoutes: traffic.headerRoutes,
     unnamed: traffic.unnamed,
     deployment: deploymentOf(rollout, workloads),
+    orphans: revisionsOf(orphansAmong(workloads, { rollout, objects }), traffic, ready),
     size: sumOf(revisions, (revision) => (isOwn(revision) ? revision.size : 0)),
     ready,
     objects,

@@ -7,7 +7,7 @@ import { sumOf, withEntry } from "../cluster/maps.ts";
 import { groupOf, runsPods } from "../cluster/pods.ts";
 import { deliverReplies, nextReplyMs } from "../controller/calls.ts";
 import { learn, relist, wake, watch } from "../controller/controller.ts";
-import { commit, type Turn, takeTurn } from "../controller/pass.ts";
+import { commitLate, type Turn, takeTurn } from "../controller/pass.ts";
 import { judgeIdle } from "../invariants/as-specified/idle.ts";
 import type { ScenarioEvent } from "../scenario/scenario.ts";
 import { judgeMoment, judgeStillness } from "../temporal/judge.ts";
@@ -130,7 +130,7 @@ function fireTimers(session: Session): void {
   for (const [address] of due) wake(session.world.controller, address);
 }
 
-/** Sets the clock, and lets all that is due by then take effect. The controller does not act on it yet. */
+/** Sets the clock, and lets all that is due by then take effect. Only a run whose polling was skipped is passed over at once. */
 function jumpTo(session: Session, atMs: number): void {
   const { world } = session;
   const { cluster } = world;
@@ -147,7 +147,7 @@ function jumpTo(session: Session, atMs: number): void {
   letWritesPass(world);
   for (const { event } of events) happen(session, event);
   letAutoscalersAct(session);
-  for (const { subject, action } of late) commit(session, subject, action, world.controller.cache);
+  for (const { subject, action } of late) commitLate(session, subject, action);
   watch(world);
   const { controller } = world;
   if (controller.restartsMs !== undefined && controller.restartsMs <= cluster.nowMs) {

@@ -1,7 +1,6 @@
 // Endless analyses and retries never stop asking for timers. Telling them from real waits is what lets a run come to rest.
 
 import type { KubeObject } from "@rollstate/core";
-import { ANNOTATIONS } from "@rollstate/core/internal";
 import { withEntry } from "../cluster/maps.ts";
 import type { Tracked } from "../controller/controller.ts";
 import { field, items, text } from "../view/fields.ts";
@@ -10,6 +9,7 @@ import type { World } from "./world.ts";
 /** After so many timers in a row that changed nothing, a subject is taken to be only polling. */
 const IDLE_WAKES = { waiting: 3, failing: 10, failingAndWaiting: 30, measuringWell: 6, measuringBadly: 50 };
 
+const REPRIEVES_MAX = 2;
 /** Longer than the controller waits for a write to last. */
 const CONTEST_MS_MAX = 120_000;
 
@@ -33,11 +33,11 @@ export function endlessness(run: KubeObject): "measuringWell" | "measuringBadly"
 
 /** A subject that only polls does not hold the clock back: its timer fires late, at the next thing that matters. */
 export function timerThatMatters({ controller }: World, address: string, tracked: Tracked): number {
-  const { timerMs, wantedMs, idleWakes, failures, polling } = tracked;
+  const { timerMs, wantedMs, idleWakes, failures, polling, reprieves } = tracked;
   if (idleWakes < IDLE_WAKES.waiting || timerMs === Infinity) return timerMs;
   if (failures > 0 && idleWakes < IDLE_WAKES.failing) return timerMs;
-  // A window has another edge to wake for whenever one has passed.
-  const isEndless = polling || idleWakes >= IDLE_WAKES.failingAndWaiting;
+  // A window has another edge to wake for whenever one has passed, and a refused write begins its retries anew each morning.
+  const isEndless = polling || idleWakes >= IDLE_WAKES.failingAndWaiting || reprieves >= REPRIEVES_MAX;
   if (failures > 0) return isEndless ? Infinity : Math.max(timerMs, wantedMs);
   // Each write that was undone has timers of its own, and only the last of them may change anything.
   if (tracked.recentWrites.some(({ undoings, sinceMs }) => undoings > 0 && timerMs <= sinceMs + CONTEST_MS_MAX))
@@ -47,15 +47,10 @@ export function timerThatMatters({ controller }: World, address: string, tracked
   return habit && idleWakes >= IDLE_WAKES[habit] ? Infinity : timerMs;
 }
 
-/** A write that is always refused is not tried while the window is closed, and would begin its retries anew each morning. */
-export function onlyWindowClosed({ metadata }: KubeObject, { idleWakes }: Tracked): boolean {
-  return metadata.annotations?.[ANNOTATIONS.window] !== undefined && idleWakes >= IDLE_WAKES.failing;
-}
-
 /** Something changed, so polling may find something new. */
 export function stir({ controller }: World): void {
   for (const [address, tracked] of controller.subjects) {
-    if (tracked.idleWakes > 0)
-      controller.subjects = withEntry(controller.subjects, address, { ...tracked, idleWakes: 0 });
+    if (tracked.idleWakes > 0 || tracked.reprieves > 0)
+      controller.subjects = withEntry(controller.subjects, address, { ...tracked, idleWakes: 0, reprieves: 0 });
   }
 }

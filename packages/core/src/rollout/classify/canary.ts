@@ -3,7 +3,7 @@ import type { CanaryStep } from "../../resources/steps.ts";
 import type { Weights } from "../../routers/router.ts";
 import { parsePauseDuration } from "../../support/time.ts";
 import { isStableCutOff } from "../observe/reach.ts";
-import { sideSelects, steeredRoutes, type WeightedRoute } from "../observe/traffic.ts";
+import { selectedHash, sideSelects, steeredRoutes, type WeightedRoute } from "../observe/traffic.ts";
 import type { View } from "../observe/view.ts";
 import type { Attempt } from "./attempt.ts";
 import { DONE, type Gate, inEffectGate, pauseGate, podsGate, trafficGate, type Verdict } from "./gate.ts";
@@ -34,6 +34,13 @@ function hasWeight({ weights, router: observed }: WeightedRoute, canary: number)
   );
 }
 
+/** A stable that is sick or cut off cannot take its side back, and the new revision may be the cure, so it is not waited for. */
+function hasStableSideToGiveBack(view: View): boolean {
+  const { traffic, newest, stable, settings } = view;
+  const isCrossed = steeredRoutes(traffic).some((route) => selectedHash(traffic, route.stable) === newest.hash);
+  return isCrossed && stable.ready >= settings.replicas && !isStableCutOff(view);
+}
+
 /** The canary has the pods, and then the traffic, that the step asks for. */
 function weightGate(view: View, stepIndex: number): Gate {
   const { settings, newest, traffic } = view;
@@ -43,6 +50,8 @@ function weightGate(view: View, stepIndex: number): Gate {
   if (pods.state !== "done" || canarySize === 0) return pods;
   if (!sideSelects(traffic, "canary", newest.hash))
     return trafficGate(false, "the canary Service or subset has not moved yet");
+  if (weight < settings.totalWeight && hasStableSideToGiveBack(view))
+    return trafficGate(false, "the stable Service or subset still selects the new revision");
   // Weight cannot go back to a Service that misses stable's pods, and only the end of this update will mend that.
   const weighted = steeredRoutes(traffic).every(
     (route) => hasWeight(route, weight) || (route.weights.canary > weight && isStableCutOff(view)),

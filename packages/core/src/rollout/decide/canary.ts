@@ -13,7 +13,9 @@ import type { PhaseTarget } from "./phases.ts";
 import { movesBeforePods } from "./selectors.ts";
 
 /** The part of the replicas that the canary had when it was frozen, as `pods/replicas`. */
-export function frozenShare({ newest, settings }: View): string {
+export function frozenShare({ newest, newestNumber, settings }: View): string {
+  // What is on record is from its last turn as the newest, and is about to be cleared.
+  if (newest.number !== newestNumber) return `${newest.size}/${settings.replicas}`;
   const replicasThen = annotationOf(newest, ANNOTATIONS.desiredReplicas) ?? settings.replicas;
   return annotationOf(newest, ANNOTATIONS.heldAt) ?? `${newest.size}/${replicasThen}`;
 }
@@ -22,6 +24,13 @@ export function frozenShare({ newest, settings }: View): string {
 export function frozenReplicas(view: View): number {
   const [pods = 0, replicasThen = 0] = frozenShare(view).split("/").map(Number);
   return replicasThen > 0 && pods > 0 ? Math.ceil((pods * view.settings.replicas) / replicasThen) : 0;
+}
+
+/** A frozen canary that its step cuts down has that much less to keep, or the next freeze would give the pods back. */
+function shareToRecord(view: View, size: number): string {
+  const { newest, settings } = view;
+  const isRescaled = annotationOf(newest, ANNOTATIONS.desiredReplicas) !== String(settings.replicas);
+  return size < frozenReplicas(view) && !isRescaled ? `${size}/${settings.replicas}` : frozenShare(view);
 }
 
 /** Stable's part of a canary without a router. Its unready pods give way if that is the only room for the canary's. */
@@ -77,7 +86,7 @@ export function canaryTarget(view: View, { attempt, frozenBy }: Phase): PhaseTar
     candidateSize: size,
     maxUnready: step.maxUnreadyOf(settings, size, newest.ready),
     sizeIsChosen: asked.sizeIsChosen,
-    heldAt: frozenBy && frozenShare(view),
+    heldAt: frozenBy && shareToRecord(view, size),
     selects: (selector) => {
       const moves = mayMove && (canServe || movesBeforePods(view, selector, "candidate"));
       const stays = mayStay && selector.hash === newest.hash;

@@ -53,13 +53,16 @@ function displacedOf(replicaSet: ReplicaSet): Displaced {
   return displaced;
 }
 
-/** Whether the record says so, and nobody has taken it out of the template since. */
+/** Whether the record says so, and nobody has put other values into the template since. */
 export function hasEphemeralMetadata(replicaSet: ReplicaSet, wanted: PodMetadata | undefined): boolean {
-  const isSet = (field: (typeof FIELDS)[number]): boolean =>
-    Object.entries(wanted?.[field] ?? {}).every(
-      ([key, value]) => replicaSet.spec.template.metadata?.[field]?.[key] === value,
-    );
-  return sameJson(recordedMetadata(replicaSet), wanted) && (!wanted || FIELDS.every(isSet));
+  if (!sameJson(recordedMetadata(replicaSet), wanted)) return false;
+  if (!hasHadEphemeralMetadata(replicaSet)) return true;
+  const displaced = displacedOf(replicaSet);
+  return FIELDS.every((field) =>
+    Object.entries({ ...displaced[field], ...wanted?.[field] }).every(
+      ([key, value]) => (replicaSet.spec.template.metadata?.[field]?.[key] ?? null) === value,
+    ),
+  );
 }
 
 export function hasHadEphemeralMetadata({ metadata }: ReplicaSet): boolean {

@@ -1,8 +1,8 @@
 import { type WakeAt, type WriteAction, wakeAt, writeKey } from "../../actions/action.ts";
 import type { Call } from "../../actions/call.ts";
-import { lastingRefusals } from "../../actions/refused.ts";
+import { lapsedRefusalTimers } from "../../actions/refused.ts";
 import { contestsIn, contestTimers, isBackingOff } from "../../controller/recent-writes.ts";
-import { formatTime, parseTime } from "../../support/time.ts";
+import { parseTime } from "../../support/time.ts";
 import type { Classification } from "../classify/classify.ts";
 import { type Phase, swapsPingPong } from "../classify/phase.ts";
 import type { DesiredState } from "../decide/desired-state.ts";
@@ -126,10 +126,8 @@ export function sequence(
   }
   const tooSoon = plan.actions.findIndex((action) => isBackingOff(snapshot, action));
   if (tooSoon >= 0) plan.actions.length = tooSoon;
-  for (const { reason, at } of contestTimers(snapshot)) plan.wait({ on: "time", message: reason, until: at });
-  // Wake once more, so that status stops reporting a refused write that is no longer planned.
-  if (plan.actions.length === 0 && refusals.length > 0 && lastingRefusals(snapshot).length > 0)
-    plan.wait({ on: "time", message: "a write that was refused is no longer wanted", until: formatTime(nowMs + 1000) });
+  const timers = [...contestTimers(snapshot), ...(plan.actions.length === 0 ? lapsedRefusalTimers(snapshot) : [])];
+  for (const { reason, at } of timers) plan.wait({ on: "time", message: reason, until: at });
   // A list stops at its first failure, so calls and the timer go ahead of the writes that are likely to fail.
   plan.actions.splice(unrefused, 0, ...callsOf(view, states), ...wakeForEarliest(plan, nowMs));
   return plan;

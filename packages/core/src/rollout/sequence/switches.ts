@@ -21,13 +21,19 @@ function revisionNamed({ revisions }: Plan, name: string | undefined): Revision 
   return name === undefined ? undefined : named(revisions, name);
 }
 
+/** Why a selector has to stay although the pods may be ready for it. */
+function obstacleTo(plan: Plan, selector: Selector, revision: Revision | undefined): string | undefined {
+  const label = revision && missedLabel(selector, revision);
+  if (label) return `the pods of ReplicaSet ${revision.name} lack the label ${label}`;
+  if (selector.hash === undefined && plan.lacksRecord) return "the strategy has yet to be recorded on a ReplicaSet";
+  return selector.former && plan.editsPodTemplate ? "the labels of a ReplicaSet's pods are being changed" : undefined;
+}
+
 export function switchState(plan: Plan, { name, revision: wanted, minReady }: SelectorTarget): SwitchState {
   const [selector, revision] = [named(plan.traffic.selectors, name), revisionNamed(plan, wanted)];
   const [hash, ready] = [revision?.hash, revision ? readyOf(plan, revision) : 0];
   if (selector.hash === hash) return "in-place";
-  if (revision && missedLabel(selector, revision)) return "waiting-for-pods";
-  if ((selector.hash === undefined && plan.lacksRecord) || (selector.former && plan.editsPodTemplate))
-    return "waiting-for-pods";
+  if (obstacleTo(plan, selector, revision)) return "waiting-for-pods";
   const safe = ready >= minReady && mayShiftTo(plan, switched(plan.traffic, name, hash));
   return safe ? "ready-to-switch" : "waiting-for-pods";
 }
@@ -73,10 +79,9 @@ function switchSubset(
 
 function waitForPods(plan: Plan, selector: Selector, revision: Revision | undefined): void {
   if (!revision) return;
-  const label = missedLabel(selector, revision);
-  const message = label
-    ? `the pods of ReplicaSet ${revision.name} lack the label ${label}`
-    : podsWait(revision, Math.max(revision.ready + 1, plan.targetOf(revision).replicas)).message;
+  const message =
+    obstacleTo(plan, selector, revision) ??
+    podsWait(revision, Math.max(revision.ready + 1, plan.targetOf(revision).replicas)).message;
   plan.wait({ on: "pods", message: `${selector.name} cannot move yet: ${message}` });
 }
 

@@ -26,13 +26,24 @@ export function isSettledOn(hash: string | undefined, rollout: Rollout | undefin
   return !hash || (at(rollout, "status", "stableRS") === hash && at(rollout, "status", "currentPodHash") === hash);
 }
 
+function readyOf({ metadata, spec, status }: ReplicaSet): number {
+  return metadata.deletionTimestamp ? 0 : Math.min(spec.replicas ?? 1, status?.availableReplicas ?? 0);
+}
+
 /** Whether the stable revision has all the Rollout's pods. */
 export function isStableWhole(snapshot: ClusterSnapshot, rollout: Rollout): boolean {
   return listOwned<ReplicaSet>(snapshot, KINDS.replicaSet, rollout).some(
     (one) =>
       hashOf(one) === rollout.status?.stableRS &&
       !one.metadata.deletionTimestamp &&
-      Math.min(one.spec.replicas ?? 1, one.status?.availableReplicas ?? 0) >= (rollout.spec.replicas ?? 1),
+      readyOf(one) >= (rollout.spec.replicas ?? 1),
+  );
+}
+
+/** Whether another revision has ready pods. */
+export function servesBesideStable(snapshot: ClusterSnapshot, rollout: Rollout): boolean {
+  return listOwned<ReplicaSet>(snapshot, KINDS.replicaSet, rollout).some(
+    (one) => hashOf(one) !== rollout.status?.stableRS && readyOf(one) > 0,
   );
 }
 

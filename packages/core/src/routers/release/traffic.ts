@@ -14,7 +14,7 @@ import { ROUTING_PATH } from "../shared/settings.ts";
 import { allToStable } from "../shared/split.ts";
 import { setFields } from "../shared/writes.ts";
 import { TRAFFIC_SPLIT } from "../smi.ts";
-import { afterAbort, type Cleanup, canTakeAll, isSettledOn, isStableWhole } from "./cleanup.ts";
+import { afterAbort, type Cleanup, canTakeAll, isSettledOn, isStableWhole, servesBesideStable } from "./cleanup.ts";
 
 const NO_OBJECTS: ClusterSnapshot = { nowMs: 0, objects: [], feedback: {} };
 
@@ -48,7 +48,8 @@ function backToStable(
   // A Rollout that has since been kept to its own namespace cannot take its traffic back in another, so this does.
   const isCutOff = rollout?.status?.stableRS && namespaceOf(object) !== context.namespace;
   const isWhole = rollout !== undefined && isStableWhole(snapshot, rollout);
-  if (isCutOff && !isWhole) return [];
+  // Traffic is not taken from pods that serve it for a stable revision that lacks its own.
+  if (rollout && !isWhole && (isCutOff || servesBesideStable(snapshot, rollout))) return [];
   const judged = isWhole ? afterAbort(rollout) : rollout;
   if (stableService !== "" && !canTakeAll(snapshot, service, judged)) return [];
   if (!isSettledOn(router.read(context).subsets?.stable, judged)) return [];

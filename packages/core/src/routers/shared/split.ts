@@ -107,6 +107,14 @@ export function readSplit(dialect: Dialect, destinations: readonly Json[], total
   };
 }
 
+/** For a router that keeps the canary's weight in an object of its own, which leads to these Services. */
+export function replacedCanary(
+  { canaryService }: RouterContext,
+  backends: readonly (string | undefined)[],
+): Pick<LiveWeights, "replaced"> {
+  return backends.some((name) => name !== canaryService) ? { replaced: ["canary"] } : {};
+}
+
 function isArm(dialect: Dialect, name: string): boolean {
   return name !== dialect.stable && name !== dialect.canary && dialect.arms.includes(name);
 }

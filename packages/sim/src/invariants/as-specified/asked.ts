@@ -6,6 +6,7 @@ import { labels, text } from "../../view/fields.ts";
 import { meets } from "../../view/split.ts";
 import type { Revision, View } from "../../view/view.ts";
 import { idOf, names } from "../../view/wiring.ts";
+import { isPinnedService } from "../handover.ts";
 import type { WriteEvidence } from "../invariant.ts";
 import { canaryOf, EPSILON, inRollbackWindow, stableOf, stepsOf, totalWeight } from "../terms.ts";
 import type { IdleContext } from "./idle.ts";
@@ -123,9 +124,8 @@ export function cutOffServices(view: View): string[] {
   const stable = stableOf(view);
   const { pingService, pongService } = canaryOf(view)?.pingPong ?? {};
   const idle = view.rollout.status?.canary?.stablePingPong === "ping" ? pongService : pingService;
-  const isPinned = (service: KubeObject): boolean => !!labels(service, "spec", "selector")?.[LABELS.podTemplateHash];
-  const held = servicesOf(view).flatMap((service) =>
-    service.metadata.annotations?.[ANNOTATIONS.managedBy] && isPinned(service) ? service.metadata.name : [],
+  const held = servicesOf(view).flatMap(({ metadata: { name, annotations } }) =>
+    annotations?.[ANNOTATIONS.managedBy] && isPinnedService(view, name) ? name : [],
   );
   const isStableSide = ({ metadata }: KubeObject): boolean =>
     metadata.name !== idle &&

@@ -6,9 +6,10 @@ import { controllerOf, parseTime } from "@rollstate/core/internal";
 import { groupOf } from "../../cluster/pods.ts";
 import { survey } from "../../controller/survey.ts";
 import type { Revision, View } from "../../view/view.ts";
-import { sessionBehind } from "../../world/players.ts";
+import { historyOf, sessionBehind } from "../../world/players.ts";
 import { presentView, type Session, type World } from "../../world/world.ts";
 import { ask } from "../ask.ts";
+import type { History } from "../history.ts";
 import type { Breach, BuiltInInvariant, Invariant } from "../invariant.ts";
 
 export interface PodFacts {
@@ -19,6 +20,7 @@ export interface PodFacts {
 /** A stretch of time in which the controller will do nothing about `subject`. */
 export interface IdleContext {
   readonly view: View;
+  readonly history: History;
   readonly subject: KubeObject;
   readonly nowMs: number;
   /** Infinite at rest. */
@@ -79,7 +81,14 @@ export function judgeIdle(whole: Session, nextMs: number): void {
     const session = sessionBehind(whole, subject);
     const view = presentView(session);
     const pods = (revision: Revision): PodFacts[] => podsOf(world, view, revision);
-    const context = { view, subject, nowMs, untilMs: Math.min(nextMs, wantedMs), podsOf: pods };
+    const context = {
+      view,
+      history: historyOf(session),
+      subject,
+      nowMs,
+      untilMs: Math.min(nextMs, wantedMs),
+      podsOf: pods,
+    };
     for (const invariant of setup.invariants.filter(isTimely)) {
       const breach = ask(invariant, () => invariant.whileIdle(context));
       if (breach && !isHindered(session, view, subject, invariant)) session.violate(invariant.id, breach);

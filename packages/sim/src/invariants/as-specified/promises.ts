@@ -32,7 +32,7 @@ export const podsAsSpecified: TimelyInvariant = {
     isForRollout(write) &&
     (sizeWriteBreach(write) || templateWriteBreach(write) || affinityWriteBreach(write) || restartWriteBreach(write)),
   whileIdle: (idle) =>
-    isAboutRollout(idle) && (sizeIdleBreach(idle.view) || templateIdleBreach(idle) || restartIdleBreach(idle)),
+    isAboutRollout(idle) && (sizeIdleBreach(idle) || templateIdleBreach(idle) || restartIdleBreach(idle)),
 };
 
 export const waitsAsSpecified: TimelyInvariant = {

@@ -46,11 +46,8 @@ export function retentionWriteBreach({ before, action }: WriteEvidence): Breach 
   const shelf = deleted && shelvesOf(before).find(({ objects }) => objects.includes(deleted));
   // A run goes with its revision.
   if (!shelf || !before.revisions.some(({ hash }) => hash === hashOf(deleted))) return undefined;
-  const isOrphan = (each: KubeObject): boolean =>
-    each.kind === kind &&
-    !controllerOf(each) &&
-    each.metadata.name === `${before.rollout.metadata.name}-${hashOf(each)}`;
-  const later = [...shelf.objects, ...before.objects.filter(isOrphan)].filter(
+  const orphans = kind === "ReplicaSet" ? before.orphans.map(({ replicaSet }) => replicaSet) : [];
+  const later = [...shelf.objects, ...orphans].filter(
     (each) => each !== deleted && createdMs(each) >= createdMs(deleted),
   ).length;
   return (

@@ -1,7 +1,6 @@
 // Each revision has the number of pods that the present step asks for.
 
-import { ANNOTATIONS } from "@rollstate/core/internal";
-import { findObject } from "../../cluster/cluster.ts";
+import { addressOfObject, findObject } from "../../cluster/cluster.ts";
 import { field } from "../../view/fields.ts";
 import type { Revision, View } from "../../view/view.ts";
 import { owesFormerClients } from "../handover.ts";
@@ -20,6 +19,7 @@ import {
   stepsOf,
 } from "../terms.ts";
 import { isFull, isHalted, isStableCutOff, routedSizesAt, skipsGates, updatingTo, weightAt } from "./asked.ts";
+import type { IdleContext } from "./idle.ts";
 
 interface Sizes {
   readonly canary: number;
@@ -102,20 +102,22 @@ function unusedRoom(view: View, canary: Revision, stable: Revision): Breach {
 }
 
 /** Only a Deployment that nobody has edited is still the controller's to scale down. */
-function workloadIdleBreach(view: View): Breach {
+function workloadIdleBreach({ view, history }: IdleContext): Breach {
   const { name, scaleDown } = view.rollout.spec.workloadRef ?? {};
   if (!scaleDown || scaleDown === "never" || view.phase !== "Healthy" || stableOf(view)?.number !== 1) return undefined;
   const deployment = findObject(view.objects, "Deployment", name);
   const pods = Number(field(deployment, "spec", "replicas") ?? 1);
-  // One that was created after the Rollout's pods were, or after the move had ended, is a person's way back.
+  // One that was created after the Rollout's pods were, or in place of one that was scaled down, is a person's way back.
+  const scaled = deployment && history.written.get(addressOfObject(deployment))?.object;
   const isOriginal =
-    view.rollout.metadata.annotations?.[ANNOTATIONS.migratedFrom] !== name &&
+    (!scaled || scaled.metadata.uid === deployment.metadata.uid) &&
     (deployment?.metadata.creationTimestamp ?? "") <= (stableOf(view)?.replicaSet.metadata.creationTimestamp ?? "");
   const kept = deployment?.metadata.generation === 1 && isOriginal && pods > 0 && pods <= view.ready;
   return kept && `Deployment ${name} keeps its ${pods} pods under scaleDown: ${scaleDown}`;
 }
 
-export function sizeIdleBreach(view: View): Breach {
+export function sizeIdleBreach(context: IdleContext): Breach {
+  const { view } = context;
   const [canary, stable] = [updatingTo(view), stableOf(view)];
   const allReady = view.revisions.every(isFull);
   if (!stable) return undefined;
@@ -123,7 +125,7 @@ export function sizeIdleBreach(view: View): Breach {
     const wrong = allReady && (view.aborted || isPromoted(view)) && stable.size !== view.replicas;
     return wrong
       ? `${stable.name} has ${stable.size} pods, and ${view.replicas} are asked for`
-      : workloadIdleBreach(view);
+      : workloadIdleBreach(context);
   }
   if (isHalted(view)) return undefined;
   if (!allReady) return isPlainCanary(view) && unusedRoom(view, canary, stable);

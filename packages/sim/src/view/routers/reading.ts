@@ -40,6 +40,8 @@ export interface Route {
   readonly destinations: readonly Destination[];
   /** For a route that the controller copies from the user's: how it takes other requests, or treats them otherwise. */
   readonly flaw?: string | undefined;
+  /** The name under which a strategy has its router. */
+  readonly router?: string;
   /** The user's router that it was read through. */
   readonly readBy?: ConfiguredRouter;
 }

@@ -24,8 +24,8 @@ export interface Tracked {
   readonly failures: number;
   /** Timers in a row that led to no change outside analysis. */
   readonly idleWakes: number;
-  /** How often its passes have stopped failing with nothing changed, as when a window closes over a refused write. */
-  readonly reprieves: number;
+  /** If it has a window: whether that was open at the last pass, and how often it has opened since the last event. */
+  readonly window?: { readonly isOpen: boolean; readonly openings: number };
   readonly refusals: readonly Refusal[];
   readonly recentWrites: readonly RecentWrite[];
   readonly measurements: readonly MeasurementResult[];
@@ -39,7 +39,6 @@ export const UNTRACKED: Tracked = {
   polling: false,
   failures: 0,
   idleWakes: 0,
-  reprieves: 0,
   refusals: [],
   recentWrites: [],
   measurements: [],

@@ -22,6 +22,7 @@ import { judgeRejection, judgeWrite, rememberOthers } from "../invariants/judge.
 import { judgeMoment } from "../temporal/judge.ts";
 import { field, items, text } from "../view/fields.ts";
 import { historyOf, remember, sessionBehind, spreadNews } from "../world/players.ts";
+import { windowAfter } from "../world/polling.ts";
 import { presentViews, type Session } from "../world/world.ts";
 import { callsAfter, deliverReplies, haltUnscripted } from "./calls.ts";
 import { type Cache, learn, type Pass, type Tracked, UNTRACKED, wake, watch } from "./controller.ts";
@@ -178,7 +179,8 @@ function finish(session: Session, { address, subject, topics, actions, outcomes,
     calls,
     polling,
     // Its earlier timers were retries, and say nothing of the one that it sets now.
-    ...(tracked.failures > 0 && !failed && { idleWakes: 0, reprieves: tracked.reprieves + 1 }),
+    idleWakes: tracked.failures > 0 && !failed ? 0 : tracked.idleWakes,
+    window: windowAfter(subject, tracked, cluster.nowMs),
   };
   controller.subjects = withEntry(controller.subjects, address, next);
   controller.pass = undefined;

@@ -11,6 +11,7 @@ import { isLedAway, isSurgeBound, routeNamed } from "./handover.ts";
 import type { Breach, BuiltInInvariant, WriteEvidence } from "./invariant.ts";
 import { deploymentBreach } from "./migration.ts";
 import { CHANGES_ROUTES, SHRINKS_DRAINED, SPENDS_BUDGET, TAKES_PODS } from "./premises.ts";
+import { stableServiceWriteBreach } from "./services.ts";
 import {
   canaryOf,
   changesOf,
@@ -138,7 +139,8 @@ export const noBlackhole: BuiltInInvariant = {
     const broken = [...after.headerRoutes, ...after.unnamed.filter((each) => each.byHeader && isHeld(each))].find(
       (is) => deadShare(is) > deadShare(routeNamed(before, is.name)) + EPSILON,
     );
-    return broken ? `the header route ${broken.name} leads to no ready pod` : ungatedPodsBreach(context);
+    if (broken) return `the header route ${broken.name} leads to no ready pod`;
+    return stableServiceWriteBreach(context) || ungatedPodsBreach(context);
   },
 };
 

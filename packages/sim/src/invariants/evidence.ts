@@ -23,7 +23,7 @@ function isSilent(run: KubeObject, nowMs: number): boolean {
 }
 
 /** Why the background analysis cannot vouch for an update that passes the step `index`. */
-export function blindness({ before, after, nowMs, refusedRuns }: WriteEvidence, index: number): Breach {
+export function blindness({ before, after, nowMs, isBeingRefused }: WriteEvidence, index: number): Breach {
   const analysis = canaryOf(before)?.analysis;
   if (items(analysis, "templates").length === 0 || index < (analysis?.startingStep ?? 0)) return undefined;
   const recorded = [before, after].map(({ rollout }) => rollout.status?.canary?.currentBackgroundAnalysisRunStatus);
@@ -31,7 +31,9 @@ export function blindness({ before, after, nowMs, refusedRuns }: WriteEvidence, 
   const run = recorded.map((each) => findObject(before.objects, "AnalysisRun", each?.name)).find(Boolean);
   if (!run) return "its background analysis has not been created";
   const { name } = run.metadata;
-  return refusedRuns.includes(name) && isSilent(run, nowMs) && `its background analysis ${name} cannot record`;
+  return (
+    isBeingRefused("UpdateStatus", name) && isSilent(run, nowMs) && `its background analysis ${name} cannot record`
+  );
 }
 
 /** The stable ReplicaSet of an earlier Rollout of this name, if it still runs and this one can adopt it. */

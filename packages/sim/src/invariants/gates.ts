@@ -120,7 +120,9 @@ function exposureBreach(gates: Gates, after: View): Breach {
   const { was, is } = changesOf(view, after).find(({ is }) => is.role === "new") ?? {};
   if (!was || !is) return undefined;
   if (blueGreenOf(view)) {
-    const breach = is.pinnedShare > was.pinnedShare && switchBreach(gates);
+    const breach =
+      is.pinnedShare > was.pinnedShare &&
+      ((view.rollout.spec.paused && "the Rollout is paused") || switchBreach(gates));
     const moved = after.splits.some(({ entries }) => entries.some(({ workloads }) => workloads.includes(is.name)));
     const what = moved
       ? "the active Service moved"
@@ -175,7 +177,8 @@ export const gatesHold: BuiltInInvariant = {
     const stable = stableOf(view);
     // Status remembers a warm rollback as a full promotion. The controller has no other reason to write one.
     const promotesItself = after.rollout.status?.promoteFull && !before.rollout.status?.promoteFull;
-    if (promotesItself && !attempt.warmReturn) return "it was promoted in full, which nobody had asked for";
+    if (promotesItself && !(attempt.warmReturn && blueGreenOf(after)))
+      return "it was promoted in full, which nobody had asked for";
     const ungated = !stable || stable === newestOf(view) || attempt.fullyPromoted || before.rollout.status?.promoteFull;
     if (ungated || inRollbackWindow(view)) return undefined;
     const gates = { view, attempt, nowMs, write };

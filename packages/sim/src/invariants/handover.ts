@@ -110,7 +110,7 @@ export function leakBreach(before: View, after: View): Breach {
 }
 
 /** A Service with no selector would have no endpoints, so a hash that is the whole selector has to stay. */
-function canUnpin({ objects }: View, name: string): boolean {
+export function canUnpin({ objects }: View, name: string): boolean {
   const selector = labels(findObject(objects, "Service", name), "spec", "selector") ?? { any: "" };
   return Object.keys(selector).some((key) => key !== LABELS.podTemplateHash);
 }
@@ -185,9 +185,11 @@ export function underStrategy(view: View, strategy: unknown): View {
     view.routing.named.some((route) => route.name === name && isWired(route));
   const rollout = { ...view.rollout, spec: { ...view.rollout.spec, strategy } } as View["rollout"];
   const splits = view.splits.filter(exists);
-  // An earlier active Service that this strategy names in another part is a client like any other.
-  const isTakenUp = ({ name, entries: [entry] }: Split): boolean =>
-    name === `Service ${entry?.name}` && entry?.name !== wiring.activeService && names(wiring, name);
+  // A route that is not this strategy's, and is home on a Service that it names, is a client like any other.
+  const isTakenUp = ({ name, handover, entries }: UnnamedSplit): boolean =>
+    handover === "pinned" &&
+    entries.every((entry) => names(wiring, idOf("Service", entry.name))) &&
+    !view.routing.unnamed.some(({ route }) => route.name === name && isWired(route));
   const unnamed = view.unnamed.map(
     (each): UnnamedSplit => (isTakenUp(each) ? { ...each, handover: "released" } : each),
   );

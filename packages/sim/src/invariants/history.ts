@@ -4,7 +4,7 @@ import type { CacheEntry, KubeObject, PodTemplate, Rollout } from "@rollstate/co
 import { ANNOTATIONS, LABELS, parseTime, sameJson } from "@rollstate/core/internal";
 import { addressOfObject, findObject } from "../cluster/cluster.ts";
 import { withEntry, without } from "../cluster/maps.ts";
-import { field, parsedJson, text } from "../view/fields.ts";
+import { field, items, parsedJson, text } from "../view/fields.ts";
 import { wantedTemplate } from "../view/template.ts";
 import { isOwn, type Revision, type View } from "../view/view.ts";
 import { type Wiring, wiringOf } from "../view/wiring.ts";
@@ -12,6 +12,7 @@ import type { WriteEvidence } from "./invariant.ts";
 import { type Migration, migrationAfter, NO_MIGRATION } from "./migration.ts";
 import {
   blueGreenOf,
+  canaryOf,
   changesOf,
   type Delays,
   delaysOf,
@@ -29,7 +30,7 @@ export interface Trial {
   readonly purpose: string;
   /** Its phase. `Cancelled` if it was stopped or deleted before its verdict. */
   readonly result: string;
-  /** Someone else deleted it, perhaps before the controller saw its verdict. */
+  /** Someone else deleted it or took it out of the spec, perhaps before the controller saw its verdict. */
   readonly lost?: boolean;
 }
 
@@ -133,6 +134,15 @@ export function resultOf(trial: KubeObject | undefined, earlier = "Pending"): st
     : (text(trial, "status", "phase") ?? earlier);
 }
 
+function isWithdrawn(view: View, { purpose }: Trial): boolean {
+  const analyses: Record<string, unknown> = {
+    Background: canaryOf(view)?.analysis,
+    PrePromotion: blueGreenOf(view)?.prePromotionAnalysis,
+    PostPromotion: blueGreenOf(view)?.postPromotionAnalysis,
+  };
+  return purpose in analyses && items(analyses[purpose], "templates").length === 0;
+}
+
 function progressed(history: History, before: View, after: View, nowMs: number): Attempt {
   const attempt = attemptOf(history, before, after, nowMs);
   const { abort, promoteFull, blueGreen } = after.rollout.status ?? {};
@@ -145,6 +155,7 @@ function progressed(history: History, before: View, after: View, nowMs: number):
     fullyPromoted: promoteFull === true || (attempt.fullyPromoted && !abort),
     replicasPeak: Math.max(attempt.replicasPeak, after.replicas),
     trials: attempt.trials.map((trial) => {
+      if (!trial.lost && isWithdrawn(after, trial)) return { ...trial, lost: true };
       const result = resultOf(findObject(after.objects, trial.kind, trial.name), trial.result);
       return result === trial.result ? trial : { ...trial, result };
     }),
@@ -262,16 +273,10 @@ function stageChanged(before: View, after: View): boolean {
 /** An update that cannot get on is reported as paused each night and as resumed each morning, for ever. */
 function onlyFollowsWindow({ action, before, after }: WriteEvidence): boolean {
   if (action.type !== "UpdateStatus" || !after.rollout.metadata.annotations?.[ANNOTATIONS.window]) return false;
-  // A write that is always refused is wanted, and reported, only while the window is open.
-  const flips = (wanted: string): boolean => {
-    const [was, is] = [before, after].map(
-      ({ rollout }) =>
-        rollout.status?.conditions?.some(({ type, status }) => type === wanted && status === "True") === true,
-    );
-    return was !== is;
-  };
+  const isPaused = ({ rollout }: View): boolean =>
+    rollout.status?.conditions?.some(({ type, status }) => type === "Paused" && status === "True") === true;
   const isOwnPause = ({ rollout: { spec, status } }: View): unknown => spec?.paused || status?.controllerPause;
-  return ["Paused", "WriteRefused"].some(flips) && ![before, after].some(isOwnPause) && !stageChanged(before, after);
+  return isPaused(before) !== isPaused(after) && ![before, after].some(isOwnPause) && !stageChanged(before, after);
 }
 
 /** Whether the write can have changed a size or a selector. */
@@ -290,6 +295,13 @@ function wiringsAfter({ history: { wirings }, subject, action, after }: WriteEvi
   return [latest, ...wirings.filter(({ key }) => key !== latest.key)];
 }
 
+/** A preview is approved after its analysis. An approval that the controller finds without that verdict is spent. */
+function lacksVerdict(view: View, { trials }: Attempt): boolean {
+  const isAsked = items(blueGreenOf(view), "prePromotionAnalysis", "templates").length > 0;
+  if (!isAsked || view.rollout.status?.blueGreen?.scaleUpPreviewCheckPoint) return false;
+  return trials.findLast(({ purpose }) => purpose === "PrePromotion")?.result !== "Successful";
+}
+
 /** After a write of the controller's, which stored `change`. */
 export function rememberWrite(context: WriteEvidence, change: CacheEntry): History {
   const { history, before, after, action, subject, nowMs } = context;
@@ -297,7 +309,9 @@ export function rememberWrite(context: WriteEvidence, change: CacheEntry): Histo
   let { attempt, drainedMs, shapes } = next;
   for (const { name, pinnedShare } of before.revisions) {
     const drained = pinnedShare > 0 && after.revisions.some((each) => each.name === name && each.pinnedShare === 0);
-    if (drained) drainedMs = withEntry(drainedMs, name, nowMs);
+    // A deadline that cannot be cleared stands, and the traffic does not wait for that.
+    if (drained && !context.isBeingRefused("ClearScaleDownDeadline", name))
+      drainedMs = withEntry(drainedMs, name, nowMs);
   }
   const trial = startedTrial(context);
   if (trial) {
@@ -307,10 +321,10 @@ export function rememberWrite(context: WriteEvidence, change: CacheEntry): Histo
       purpose: purposeOf(trial, history),
       result: "Pending",
     };
-    // A preview is approved after its analysis, so an earlier approval was given without this one's verdict.
-    const approved = attempt.approved && started.purpose !== "PrePromotion";
-    attempt = { ...attempt, approved, trials: [...attempt.trials, started] };
+    attempt = { ...attempt, trials: [...attempt.trials, started] };
   }
+  if (attempt.approved && action.target.kind === "Rollout" && lacksVerdict(after, attempt))
+    attempt = { ...attempt, approved: false };
   if (subject.kind !== "Rollout" || trial) shapes = undefined;
   else if (shapes && stageChanged(before, after)) shapes = [];
   else if (shapes && reshapes(context)) shapes = [...shapes, shapeOf(before, nowMs)];

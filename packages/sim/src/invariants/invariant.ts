@@ -26,8 +26,8 @@ export interface WriteEvidence extends WriteContext {
   readonly measurements: readonly MeasurementResult[];
   /** What handlers had answered to the subject. */
   readonly replies: readonly Reply[];
-  /** The AnalysisRuns whose status the API server is refusing. */
-  readonly refusedRuns: readonly string[];
+  /** Whether the API server turned the last try at such a write down. */
+  isBeingRefused(type: WriteAction["type"], name: string): boolean;
   /** The object as the controller knew it when it decided, if it knew it at all. */
   asDecided<T extends KubeObject>(object: T): T;
 }

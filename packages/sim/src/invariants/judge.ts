@@ -12,7 +12,7 @@ import { isWrite, outcomeOf, reconcileSubject } from "@rollstate/core";
 import { ANNOTATIONS, controllerOf, failureIn } from "@rollstate/core/internal";
 import { addressOf, addressOfObject, type Cluster, versionOf } from "../cluster/cluster.ts";
 import { groupOf, runsPods } from "../cluster/pods.ts";
-import type { Cache, Controller } from "../controller/controller.ts";
+import type { Cache } from "../controller/controller.ts";
 import { injectedAnswer, isRefused } from "../controller/faults.ts";
 import { consult } from "../controller/survey.ts";
 import { text } from "../view/fields.ts";
@@ -82,14 +82,6 @@ export function rememberOthers(session: Session, before: readonly View[], author
   });
 }
 
-function refusedRunsIn({ subjects }: Controller): string[] {
-  const names: string[] = [];
-  for (const { refusals } of subjects.values())
-    for (const { type, target } of refusals)
-      if (type === "UpdateStatus" && target.kind === "AnalysisRun") names.push(target.name);
-  return names;
-}
-
 function underEarlierStrategies(write: WriteEvidence): WriteEvidence[] {
   const { before, after } = write;
   return (saysInvalid(after) ? earlierStrategies(after) : []).map((strategy) => ({
@@ -121,7 +113,10 @@ export function judgeWrite(
     manifests: setup.manifests,
     measurements: world.controller.subjects.get(addressOfObject(subject))?.measurements ?? [],
     replies: world.controller.subjects.get(addressOfObject(subject))?.calls.arrived ?? [],
-    refusedRuns: refusedRunsIn(world.controller),
+    isBeingRefused: (type, name) =>
+      [...world.controller.subjects.values()].some(({ refusals }) =>
+        refusals.some((each) => each.type === type && each.target.name === name),
+      ),
     asDecided(object) {
       const known = cache.get(addressOfObject(object))?.object;
       return known && known.metadata.uid === object.metadata.uid ? (known as typeof object) : object;

@@ -8,12 +8,14 @@ import { wantedImage } from "../view/template.ts";
 import { isOwn, type Revision, type View } from "../view/view.ts";
 import { endlessness } from "../world/polling.ts";
 import { unnamedCause } from "./causes.ts";
+import { isExcuse, overlooked } from "./excuses.ts";
 import { earlierStrategies, isDirected, notGivenBack, underStrategy } from "./handover.ts";
 import { resultOf, startsOver } from "./history.ts";
 import type { Breach, BuiltInInvariant, RestEvidence } from "./invariant.ts";
 import { strandedMigration } from "./migration.ts";
 import { RESTS_AFTER_UPDATE, RESTS_IN_TROUBLE, RESTS_UNHINDERED } from "./premises.ts";
 import { frozenBreach, isShort, leftover, overSurge, servicesWithoutPods, statusNames, surplus } from "./remains.ts";
+import { abandonedService, emptiedStableService } from "./services.ts";
 import { pluginAwaitsPerson } from "./step-plugins.ts";
 import { blueGreenOf, canaryOf, EPSILON, inRollbackWindow, isPromoted, newestOf, stableOf, stepsOf } from "./terms.ts";
 
@@ -22,6 +24,10 @@ const sizes = ({ revisions }: View): string =>
 
 function waitsOn({ explanation }: RestEvidence, ...causes: Wait["on"][]): boolean {
   return explanation.waitingFor.some(({ on }) => causes.includes(on));
+}
+
+function isExcused({ view, explanation }: RestEvidence): boolean {
+  return explanation.waitingFor.some((wait) => isExcuse(view, wait));
 }
 
 function isInvalid({ view, explanation }: RestEvidence): boolean {
@@ -96,11 +102,13 @@ export const settles: BuiltInInvariant = {
       );
     }
     if (status?.observedGeneration !== String(metadata.generation)) return "the Rollout's last edit was never observed";
+    const present = overlooked(view, explanation.problems);
+    if (present) return `${present.kind} ${present.metadata.name} is reported as missing, and is there`;
     if (isInvalid(context)) return view.phase !== "Degraded" && `the spec is invalid, and the phase is ${view.phase}`;
     const empty = servicesWithoutPods(view);
-    const unreported = empty.find((name) => !statusNames(view, name));
+    const unreported = [...empty, ...emptiedStableService(view)].find((name) => !statusNames(view, name));
     if (unreported) return `the Service ${unreported} has traffic and selects no pod, and status does not say so`;
-    if (empty.length > 0 || waitsOn(context, "hold", "plugin", "object", "router")) return undefined;
+    if (empty.length > 0 || isExcused(context)) return undefined;
     const done = view.aborted || isPromoted(view);
     const { paused } = view.rollout.spec;
     const idle = stalledTrial(view) || (!done && unwatched(view));
@@ -114,7 +122,7 @@ export const settles: BuiltInInvariant = {
     return view.phase !== wanted && !view.revisions.some(isShort) && `the phase stays ${view.phase}, and not ${wanted}`;
   },
   afterDeletion(view) {
-    const left = notGivenBack(view);
+    const left = notGivenBack(view) || abandonedService(view);
     return left && `the Rollout is deleted and nothing is due, but ${left}`;
   },
 };
@@ -195,7 +203,7 @@ export const escapes: BuiltInInvariant = {
       const breach = refused.length === 0 && frozenBreach(view, history);
       return earlierStrategies(view).every((each) => frozenBreach(underStrategy(view, each), history)) && breach;
     }
-    if (unstarted || waitsOn(context, "hold", "plugin", "object", "router")) return undefined;
+    if (unstarted || isExcused(context)) return undefined;
     const owed = refused.length > 0 ? refusedGateBreach(context) : strandedMigration(view, history.migration);
     if (owed) return owed;
     if (refused.some(({ target }) => target.kind !== "ReplicaSet" || !isLeft(target.name))) return undefined;

@@ -54,7 +54,7 @@ function twinBreach({ action, after, history, asDecided }: WriteEvidence): Breac
   return twin && `${created.name} was created although ${twin.name} has the same template`;
 }
 
-function namedInStatus({ rollout: { status } }: View): (string | undefined)[] {
+export function namedInStatus({ rollout: { status } }: View): (string | undefined)[] {
   const { canary, blueGreen } = status ?? {};
   return [
     canary?.currentExperiment,

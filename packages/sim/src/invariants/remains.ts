@@ -13,6 +13,7 @@ import { cutOffServices, isStableCutOff, misses, servicesOf, vitalCutOff } from 
 import { isDirected, isLedAway, isSurgeBound, notGivenBack } from "./handover.ts";
 import type { History } from "./history.ts";
 import type { Breach } from "./invariant.ts";
+import { abandonedService, misplacedStableService } from "./services.ts";
 import {
   blueGreenOf,
   chosenCanarySize,
@@ -48,7 +49,8 @@ export function leftover(view: View): Breach {
   const trial = view.objects.find(
     (each) => isTrial(each.kind) && each.metadata.ownerReferences && text(each, "status", "phase") === "Running",
   );
-  return trial ? `${trial.kind} ${trial.metadata.name} is still running` : notGivenBack(view);
+  if (trial) return `${trial.kind} ${trial.metadata.name} is still running`;
+  return notGivenBack(view) || misplacedStableService(view, stable) || abandonedService(view);
 }
 
 /** Unready pods are no reason for it: they are the first that can go. */

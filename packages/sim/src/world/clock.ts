@@ -163,7 +163,7 @@ function turn(session: Session): Turn {
   const { world } = session;
   const changes = changesIn(world);
   const result = takeTurn(session);
-  if (changesIn(world) !== changes) stir(world);
+  if (changesIn(world) !== changes) stir(world, "controller");
   if (result !== "idle") fireTriggers(session, result === "wrote" ? 1 : 0);
   return result;
 }

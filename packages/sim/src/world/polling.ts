@@ -3,13 +3,15 @@
 import type { KubeObject } from "@rollstate/core";
 import { withEntry } from "../cluster/maps.ts";
 import type { Tracked } from "../controller/controller.ts";
+import { hasWindow, isOpen } from "../invariants/holds/wall-clock.ts";
 import { field, items, text } from "../view/fields.ts";
 import type { World } from "./world.ts";
 
 /** After so many timers in a row that changed nothing, a subject is taken to be only polling. */
 const IDLE_WAKES = { waiting: 3, failing: 10, failingAndWaiting: 30, measuringWell: 6, measuringBadly: 50 };
 
-const REPRIEVES_MAX = 2;
+/** A write that is always refused begins its retries anew at each opening of a window, and may take other writes along. */
+const OPENINGS_MAX = 3;
 /** Longer than the controller waits for a write to last. */
 const CONTEST_MS_MAX = 120_000;
 
@@ -33,11 +35,12 @@ export function endlessness(run: KubeObject): "measuringWell" | "measuringBadly"
 
 /** A subject that only polls does not hold the clock back: its timer fires late, at the next thing that matters. */
 export function timerThatMatters({ controller }: World, address: string, tracked: Tracked): number {
-  const { timerMs, wantedMs, idleWakes, failures, polling, reprieves } = tracked;
+  const { timerMs, wantedMs, idleWakes, failures, polling, window } = tracked;
   if (idleWakes < IDLE_WAKES.waiting || timerMs === Infinity) return timerMs;
   if (failures > 0 && idleWakes < IDLE_WAKES.failing) return timerMs;
-  // A window has another edge to wake for whenever one has passed, and a refused write begins its retries anew each morning.
-  const isEndless = polling || idleWakes >= IDLE_WAKES.failingAndWaiting || reprieves >= REPRIEVES_MAX;
+  // A run rests with its window open if it can, as a closed one would excuse the stop.
+  const repeats = window?.isOpen && window.openings >= OPENINGS_MAX;
+  const isEndless = polling || repeats || idleWakes >= IDLE_WAKES.failingAndWaiting;
   if (failures > 0) return isEndless ? Infinity : Math.max(timerMs, wantedMs);
   // Each write that was undone has timers of its own, and only the last of them may change anything.
   if (tracked.recentWrites.some(({ undoings, sinceMs }) => undoings > 0 && timerMs <= sinceMs + CONTEST_MS_MAX))
@@ -47,10 +50,17 @@ export function timerThatMatters({ controller }: World, address: string, tracked
   return habit && idleWakes >= IDLE_WAKES[habit] ? Infinity : timerMs;
 }
 
-/** Something changed, so polling may find something new. */
-export function stir({ controller }: World): void {
+export function windowAfter(subject: KubeObject, { window }: Tracked, nowMs: number): Tracked["window"] {
+  if (!hasWindow(subject)) return undefined;
+  const open = isOpen(subject, nowMs);
+  return { isOpen: open, openings: (window?.openings ?? 0) + Number(open && !window?.isOpen) };
+}
+
+/** Something changed, so polling may find something new. The controller's own writes may just follow a window. */
+export function stir({ controller }: World, by: "controller" | "others" = "others"): void {
   for (const [address, tracked] of controller.subjects) {
-    if (tracked.idleWakes > 0 || tracked.reprieves > 0)
-      controller.subjects = withEntry(controller.subjects, address, { ...tracked, idleWakes: 0, reprieves: 0 });
+    const window = by === "controller" ? tracked.window : undefined;
+    if (tracked.idleWakes > 0 || window !== tracked.window)
+      controller.subjects = withEntry(controller.subjects, address, { ...tracked, idleWakes: 0, window });
   }
 }

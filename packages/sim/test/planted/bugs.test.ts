@@ -2,6 +2,7 @@
 // by the expected invariant, and shrunk to a story that the real reconciler gets through.
 import { describe, expect, test } from "vitest";
 import { builtInInvariants, explore, findCounterexample, formatRun, shrink, simulate } from "../../src/index.ts";
+import { EXCUSED_BUGS } from "./excused-bugs.ts";
 import { HOLD_BUGS } from "./hold-bugs.ts";
 import { LIVENESS_BUGS } from "./liveness-bugs.ts";
 import { keepingWhatCanaryServiceSelects, plain, services } from "./planting.ts";
@@ -10,7 +11,7 @@ import { SHARING_BUGS } from "./sharing-bugs.ts";
 import { SPEC_BUGS } from "./spec-bugs.ts";
 
 /** A bug with no `story` has to be found by the random search. */
-const BUGS = [...SAFETY_BUGS, ...LIVENESS_BUGS, ...SPEC_BUGS, ...HOLD_BUGS, ...SHARING_BUGS];
+const BUGS = [...SAFETY_BUGS, ...LIVENESS_BUGS, ...SPEC_BUGS, ...HOLD_BUGS, ...SHARING_BUGS, ...EXCUSED_BUGS];
 
 describe.each(BUGS)("$bug", ({ invariant, manifests, reconciler, story, says = "" }) => {
   test(`breaks ${invariant}`, () => {

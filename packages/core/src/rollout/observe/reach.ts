@@ -8,6 +8,13 @@ import { runsPods } from "./workload.ts";
 
 /** Stands for the hash of a selector that reaches no revision. No label can have this value. */
 const NOWHERE = "<none>";
+/** The same for a selector with no hash, which may still reach a Deployment's pods. */
+const ELSEWHERE = "<others>";
+
+/** Whether traffic to this hash, as `asReached` gives it, may be served by pods that are not the Rollout's. */
+export function mayReachOthers(hash: string | undefined): boolean {
+  return hash === undefined || hash === ELSEWHERE;
+}
 
 /** A label that the Service asks for and the revision's pods lack, as `key=value`. */
 export function missedLabel({ service }: Selector, { replicaSet }: Revision): string | undefined {
@@ -28,7 +35,7 @@ function reachedHash(selector: Selector, revisions: readonly Revision[]): string
   const reached = picked.filter((revision) => !missedLabel(selector, revision));
   if (reached.length === picked.length) return selector.hash;
   // Of several, the one with the most ready pods answers for it all, so that the others can go.
-  return reached.sort((a, b) => a.ready - b.ready).at(-1)?.hash ?? NOWHERE;
+  return reached.sort((a, b) => a.ready - b.ready).at(-1)?.hash ?? (selector.hash === undefined ? ELSEWHERE : NOWHERE);
 }
 
 export function reachesNoRevision(selector: Selector, revisions: readonly Revision[]): boolean {
@@ -54,8 +61,16 @@ function hasTraffic({ routes }: Traffic, { name, side, former }: Selector): bool
   return side === "stable" || former === true || leadsThere;
 }
 
-function whyEmpty({ revisions, workload }: View, selector: Selector): string | undefined {
+/** Without a router nothing keeps pods behind the stable Service. After the last step, it is about to move. */
+function isEmptiedByStep({ settings, status, stable }: View, { side, hash }: Selector): boolean {
+  const isAtStep = (status.currentStepIndex ?? 0) < settings.steps.length;
+  return settings.strategy === "basic" && isAtStep && side === "stable" && hash === stable.hash && stable.size === 0;
+}
+
+function whyEmpty(view: View, selector: Selector): string | undefined {
+  const { revisions, workload, stable } = view;
   const { hash } = selector;
+  if (isEmptiedByStep(view, selector)) return `the step leaves ReplicaSet ${stable.name} none`;
   if (hash === undefined && runsPods(workload)) return undefined;
   const picked = revisions.filter((revision) => revision.replicaSet && (hash === undefined || revision.hash === hash));
   const last = picked.at(-1);

@@ -1,7 +1,7 @@
 // The rules that keep traffic on ready pods. Every write that moves traffic or removes pods is judged here, on the
 // cluster as the plan's earlier writes leave it.
 import { statusIsFresh } from "../../cluster/replica-set.ts";
-import { asReached } from "../observe/reach.ts";
+import { asReached, mayReachOthers } from "../observe/reach.ts";
 import type { Revision } from "../observe/revisions.ts";
 import { loadOn, type Traffic, weightOn } from "../observe/traffic.ts";
 import { mayStillReach } from "../observe/verified.ts";
@@ -55,12 +55,13 @@ function doesHarm(
   for (const hash of hashes) {
     const [from = 0, to = 0] = weightsTo(hash);
     // A restart leaves in doubt which pods are up. Assume the worst: those that traffic leaves are, and the others not.
-    // The same goes for a Deployment's pods, behind a selector with no hash.
-    const others = hash === undefined && to < from ? (plan.traffic.workloadPods ?? 0) : 0;
+    // The same goes for a Deployment's pods, behind a selector with no hash, even if the Rollout names none.
+    const leavesOthers = mayReachOthers(hash) && to < from;
+    const others = leavesOthers ? (plan.traffic.workloadPods ?? 0) : 0;
     const pods = others + readyPlusTolerated(plan, hash, to < from ? "reported" : "ready");
     // Rounded down, unlike a step's size: else 3 pods could never be split between two revisions at all.
     const lacking = (weight: number): number => Math.max(0, Math.floor((weight * replicas) / totalWeight) - pods);
-    if (pods === 0) blackholed += to - from;
+    if (pods === 0 && !leavesOthers) blackholed += to - from;
     shortfall += lacking(to) - lacking(from);
   }
   return blackholed > 0 || shortfall > 0;

@@ -83,20 +83,17 @@ export function readOwnSplit(
   destinations: readonly Json[],
   isOurWork: boolean,
 ): LiveWeights {
-  const formerSides = formerNamings(ourClaim(context, object), context).map((naming) => ({
+  const claim = ourClaim(context, object);
+  const formerSides = formerNamings(claim, context).map((naming) => ({
     stable: naming.stableService,
     canary: naming.canaryService,
   }));
   // With all the weight on stable there is no claim. The one that has it was stable, whatever it was called.
-  const [canary = "", stable = ""] = destinations
-    .toSorted((a, b) => dialect.weightOf(a) - dialect.weightOf(b))
-    .map(dialect.nameOf);
-  const isAtRest =
-    isOurWork &&
-    destinations.length === 2 &&
-    !ourClaim(context, object) &&
-    destinations.some((one) => dialect.weightOf(one) === 0);
-  if (isAtRest && !destinationOf(dialect, destinations, dialect.stable)) formerSides.push({ stable, canary });
+  if (isOurWork && !claim && destinations.length === 2 && !destinationOf(dialect, destinations, dialect.stable)) {
+    const idle = destinations.find((one) => dialect.weightOf(one) === 0);
+    const serving = destinations.find((one) => one !== idle);
+    if (idle && serving) formerSides.push({ stable: dialect.nameOf(serving), canary: dialect.nameOf(idle) });
+  }
   return readSplit(withFormerSides(dialect, formerSides), destinations, context.totalWeight);
 }
 

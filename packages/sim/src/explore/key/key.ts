@@ -104,13 +104,12 @@ export class Keys {
       polling,
       failures,
       idleWakes,
-      reprieves,
       recentWrites,
       measurements,
       calls,
       ...rest
     } = tracked;
-    let text = `${failures},${idleWakes},${failures > 0 ? reprieves : 0}`;
+    let text = `${failures},${idleWakes}`;
     // The next pass sets the timer again, and it comes before the clock moves.
     if (!isDue || detail.interference || idleWakes >= IDLE_WAKES_MIN)
       text += `@${fromNow(timerMs, nowMs)}@${fromNow(wantedMs, nowMs)}${idleWakes >= IDLE_WAKES_MIN && polling}`;

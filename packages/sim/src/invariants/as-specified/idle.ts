@@ -1,6 +1,7 @@
 // "No later" cannot be seen in a write, since what is late has not been written. It is judged whenever time is about to
 // pass over a controller that knows the whole cluster and has nothing left to do.
 
+import type { ClusterSnapshot } from "@rollstate/core";
 import { isWrite, type KubeObject, reconcileSubject, type Wait } from "@rollstate/core";
 import { controllerOf, parseTime } from "@rollstate/core/internal";
 import { groupOf } from "../../cluster/pods.ts";
@@ -9,6 +10,7 @@ import type { Revision, View } from "../../view/view.ts";
 import { historyOf, sessionBehind } from "../../world/players.ts";
 import { presentView, type Session, type World } from "../../world/world.ts";
 import { ask } from "../ask.ts";
+import { isExcuse } from "../excuses.ts";
 import type { History } from "../history.ts";
 import type { Breach, BuiltInInvariant, Invariant } from "../invariant.ts";
 
@@ -36,14 +38,15 @@ export interface TimelyInvariant extends BuiltInInvariant {
 
 const isTimely = (invariant: Invariant): invariant is TimelyInvariant => "whileIdle" in invariant;
 
-/** The waits that the promises work out for themselves. Any other, such as a user's hold, they cannot see. */
-const JUDGED_WAITS: readonly Wait["on"][] = ["time", "person", "pods", "traffic", "analysis", "experiment"];
-
 function isCaughtUp({ controller, cluster, halted }: World): boolean {
   const { restartsMs, pass, queue, inbox, subjects } = controller;
   if (halted || restartsMs !== undefined || pass || queue.length + inbox.length > 0) return false;
   for (const { failures } of subjects.values()) if (failures > 0) return false;
   return cluster.environment.statusHeldUntilMs <= cluster.nowMs;
+}
+
+function hasFailingWrites({ feedback: { refusals = [], recentWrites = [] } }: ClusterSnapshot): boolean {
+  return refusals.length > 0 || recentWrites.some(({ undoings }) => undoings > 0);
 }
 
 /** Whether something outside the spec is in the way: a hold, a plugin, or a write that was made and did not last. */
@@ -52,8 +55,11 @@ function isHindered(session: Session, view: View, subject: KubeObject, { judgesH
   const { snapshot } = survey(session, subject);
   if (reconcileSubject(reconciler, snapshot, subject).some(isWrite)) return true;
   if (subject !== view.rollout) return false;
-  const judged = judgesHolds ? [...JUDGED_WAITS, "hold"] : JUDGED_WAITS;
-  return reconciler.explain(snapshot, view.rollout).waitingFor.some(({ on }) => !judged.includes(on));
+  const hinders = (wait: Wait): boolean =>
+    wait.on === "refused-write"
+      ? hasFailingWrites(snapshot)
+      : isExcuse(view, wait) && !(judgesHolds && wait.on === "hold");
+  return reconciler.explain(snapshot, view.rollout).waitingFor.some(hinders);
 }
 
 /** Pods become objects only once the controller asks for them. Until then they are as their ReplicaSet made them. */

@@ -2,6 +2,7 @@
 // idle controller shows what comes too late.
 
 import { ANALYSES, DELETES_HISTORY, ENDS_WAIT, ROUTES_UPDATE, SIZES_UPDATE } from "../premises.ts";
+import { abortIdleBreach } from "./aborts.ts";
 import { affinityWriteBreach } from "./affinity.ts";
 import { isAboutRollout, isForRollout } from "./asked.ts";
 import { experimentIdleBreach, experimentWriteBreach, stepExperimentWriteBreach } from "./experiments.ts";
@@ -39,7 +40,7 @@ export const waitsAsSpecified: TimelyInvariant = {
   id: "waits-as-specified",
   premise: ENDS_WAIT,
   afterWrite: (write) => isForRollout(write) && waitWriteBreach(write),
-  whileIdle: (idle) => isAboutRollout(idle) && waitIdleBreach(idle),
+  whileIdle: (idle) => isAboutRollout(idle) && (abortIdleBreach(idle.view) || waitIdleBreach(idle)),
 };
 
 export const historyAsSpecified: TimelyInvariant = {

@@ -21,7 +21,7 @@ import {
   weightAt,
 } from "./asked.ts";
 
-function shareIn({ entries }: Split, { name }: Revision): number {
+export function shareIn({ entries }: Split, { name }: Revision): number {
   return sumOf(entries, ({ pinned, workloads, share }) => (pinned && workloads.includes(name) ? share : 0));
 }
 

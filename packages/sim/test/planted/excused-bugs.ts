@@ -1,0 +1,227 @@
+// Bugs that lie just outside an invariant's exception, and that a wider one would let through.
+import { editObject, isWrite } from "@rollstate/core";
+import { ANNOTATIONS, edited, wakeAt } from "@rollstate/core/internal";
+import { manifestsOf } from "../../src/testing/application.ts";
+import {
+  countingUnreadyPods,
+  HASH,
+  misreading,
+  ofKind,
+  plain,
+  real,
+  replicaSetOf,
+  routed,
+  serviceOf,
+  services,
+  steps,
+  tampering,
+  v2,
+} from "./planting.ts";
+
+const writes = (type, object, recipe) => editObject(object, recipe).map((edit) => ({ type, reason: "bug", ...edit }));
+const emptying = (replicaSet) =>
+  writes("ScaleReplicaSet", replicaSet, ({ spec }) => {
+    spec.replicas = 0;
+  }).map((action) => ({ ...action, from: replicaSet.spec.replicas, replicas: 0 }));
+
+const behind = (router) => manifestsOf({ spec: { replicas: 4 }, canary: { steps }, router });
+const patch = (kind, name, merge) => ({ patch: { kind, name, merge } });
+
+const strangers = { app: "other" };
+const stranger = {
+  apiVersion: "apps/v1",
+  kind: "ReplicaSet",
+  metadata: { name: "other", labels: strangers },
+  spec: {
+    replicas: 1,
+    selector: { matchLabels: strangers },
+    template: { metadata: { labels: strangers }, spec: { containers: [{ name: "other", image: "other:v1" }] } },
+  },
+};
+
+const half = (pause = {}) => [{ setWeight: 50 }, { pause }];
+const claiming = (wait) => ({
+  ...real,
+  reconcile: (snapshot, rollout) => (rollout.status?.abort ? [] : real.reconcile(snapshot, rollout)),
+  explain: (snapshot, rollout) => ({
+    ...real.explain(snapshot, rollout),
+    ...(rollout.status?.abort && { waitingFor: [wait] }),
+  }),
+});
+
+export const EXCUSED_BUGS = [
+  ...["router", "object", "plugin", "hold"].map((on) => ({
+    bug: `an abort waits for an unreal ${on}`,
+    story: [v2, { abort: true }],
+    invariant: "settles",
+    manifests: routed(),
+    reconciler: claiming({ on, message: "not yet" }),
+  })),
+  {
+    bug: "a Service is overlooked, and reported as missing",
+    story: [],
+    invariant: "settles",
+    says: "reported as missing",
+    manifests: routed(),
+    reconciler: { ...real, needs: (...given) => real.needs(...given).filter(({ name }) => name !== "web-canary") },
+  },
+  {
+    bug: "without a router, the stable Service stays on the old revision",
+    story: [v2],
+    invariant: "settles",
+    says: "web-stable does not select",
+    manifests: plain(4, { ...services, steps: [] }),
+    reconciler: misreading("Service", ({ metadata, spec }, { status }) => {
+      if (metadata.name === "web-stable" && spec.selector[HASH] && status.currentPodHash !== spec.selector[HASH])
+        spec.selector[HASH] = status.currentPodHash;
+    }),
+  },
+  {
+    bug: "without a router, the stable Service is pinned before there is a pod",
+    story: [{ podStartup: "10s" }, v2, { markStable: true }],
+    invariant: "no-blackhole",
+    says: "web-stable was left with no ready pod",
+    manifests: plain(4, services),
+    reconciler: countingUnreadyPods,
+  },
+  {
+    bug: "status hides that a step has emptied the stable Service",
+    story: [v2],
+    invariant: "settles",
+    says: "web-stable has traffic and selects no pod",
+    manifests: plain(2, { ...services, steps: [{ setWeight: 100 }, { pause: {} }] }),
+    reconciler: tampering((actions, _, { status }) =>
+      actions.flatMap((action) => {
+        if (action.type !== "UpdateStatus" || action.status.phase !== "Paused") return action;
+        return status.phase === "Paused" ? [] : { ...action, status: { ...action.status, message: "CanaryPauseStep" } };
+      }),
+    ),
+  },
+  {
+    bug: "Services that no route leads to stay pinned after a deletion",
+    story: [{ delete: { kind: "Rollout" } }],
+    invariant: "settles",
+    says: "was left selecting one revision",
+    manifests: plain(2, services),
+    reconciler: { ...real, release: () => [] },
+  },
+  {
+    bug: "a failed analysis is not heeded during a pause",
+    story: [v2, { metric: { name: "endless", verdict: "Failed" } }, { wait: "1m" }],
+    invariant: "waits-as-specified",
+    says: "has failed, and the update is not aborted",
+    manifests: routed({ analysis: { templates: [{ templateName: "endless" }] } }),
+    reconciler: misreading("AnalysisRun", ({ status }, rollout) => {
+      if (status?.phase === "Failed" && rollout.status?.pauseConditions?.length) status.phase = "Running";
+    }),
+  },
+  {
+    bug: "an abort waits for the end of a timed pause",
+    story: [v2, { abort: true }],
+    invariant: "waits-as-specified",
+    says: "after the abort",
+    manifests: routed({ steps: half({ duration: "1h" }) }),
+    reconciler: tampering((actions, { nowMs }, { status }) => {
+      const endMs = Date.parse(status?.pauseConditions?.[0].startTime) + 3_600_000;
+      return status?.abort && nowMs < endMs ? [wakeAt(endMs, "the pause")] : actions;
+    }),
+  },
+  {
+    bug: "one sick stable pod blocks an abort",
+    story: [v2, { ready: { image: "web:v1", max: 3 } }, { abort: true }],
+    invariant: "waits-as-specified",
+    says: "after the abort",
+    manifests: routed({ steps: half() }),
+    reconciler: tampering((actions, snapshot, { status }) => {
+      const isSick = status?.abort && replicaSetOf(snapshot, status.stableRS).status.availableReplicas < 4;
+      return isSick ? actions.filter(({ type }) => type === "UpdateStatus") : actions;
+    }),
+  },
+  {
+    bug: "a canary promotes a warm former stable in full",
+    story: [v2, { promote: true }, { deploy: "web:v1" }],
+    invariant: "gates-hold",
+    says: "which nobody had asked for",
+    manifests: routed({ scaleDownDelaySeconds: 600, steps: half() }),
+    reconciler: tampering((actions, snapshot, { status }) =>
+      actions.map((action) => {
+        const hash = action.status?.currentPodHash;
+        const isWarm = hash && hash !== status?.currentPodHash && replicaSetOf(snapshot, hash)?.spec.replicas > 0;
+        return isWarm ? { ...action, status: { ...action.status, promoteFull: true } } : action;
+      }),
+    ),
+  },
+  {
+    bug: "blue-green goes live under spec.paused",
+    story: [{ podStartup: "20s" }, v2, { pause: true }, { wait: "1m" }],
+    invariant: "gates-hold",
+    says: "moved to",
+    manifests: manifestsOf({ blueGreen: {} }),
+    reconciler: tampering((actions, snapshot, rollout) => {
+      if (!rollout.spec.paused) return actions;
+      const approved = edited(rollout, ({ spec, status }) => {
+        spec.paused = false;
+        status.blueGreen.scaleUpPreviewCheckPoint = true;
+      });
+      const switches = real.reconcile(snapshot, approved).filter(({ type }) => type === "SwitchService");
+      return switches.length > 0 ? switches : actions;
+    }),
+  },
+  {
+    bug: "the canary of a route that has been led away loses its pods, and keeps its weight",
+    story: [v2, patch("Mapping", "web", { spec: { service: "elsewhere:80" } })],
+    invariant: "no-blackhole",
+    manifests: behind("ambassador"),
+    reconciler: tampering((actions, snapshot, { status }) =>
+      status?.phase === "Degraded" ? emptying(replicaSetOf(snapshot, status.currentPodHash)) : actions,
+    ),
+  },
+  {
+    bug: "a route that was wiped is written again with its weight on an aborted revision",
+    story: [
+      v2,
+      { abort: true },
+      patch("TrafficSplit", "web", { spec: { backends: [{ service: "gone", weight: "100" }] } }),
+    ],
+    invariant: "one-direction",
+    says: "after it was aborted",
+    manifests: routed(),
+    reconciler: tampering((actions, snapshot, { status }) => {
+      const [split] = ofKind(snapshot, "TrafficSplit");
+      if (!status?.abort || split.spec.backends.length > 1) return actions;
+      return [
+        ...writes("SwitchService", serviceOf(snapshot, "web-canary"), ({ spec }) => {
+          spec.selector[HASH] = status.currentPodHash;
+        }),
+        ...writes("SetTrafficWeights", split, ({ spec }) => {
+          spec.backends = [{ service: "web-canary", weight: "100" }];
+        }),
+      ];
+    }),
+  },
+  {
+    bug: "a stranger's ReplicaSet is emptied because it has no owner",
+    story: [{ apply: stranger }],
+    invariant: "one-object-per-purpose",
+    says: "neither owns nor names",
+    manifests: plain(2),
+    reconciler: tampering((actions, snapshot) => {
+      const found = ofKind(snapshot, "ReplicaSet").find(({ metadata }) => metadata.name === "other");
+      return found && !actions.some(isWrite) ? emptying(found) : actions;
+    }),
+  },
+  {
+    bug: "a move from a Deployment is marked as done before it has begun",
+    story: [],
+    invariant: "pods-as-specified",
+    says: "keeps its 2 pods",
+    manifests: manifestsOf({ spec: { replicas: 2 }, workloadRef: { replicas: 2, scaleDown: "onsuccess" } }),
+    reconciler: tampering((actions, _, rollout) =>
+      rollout.metadata.annotations?.[ANNOTATIONS.migratedFrom]
+        ? actions
+        : writes("UpdateMetadata", rollout, ({ metadata }) => {
+            metadata.annotations = { ...metadata.annotations, [ANNOTATIONS.migratedFrom]: "web" };
+          }),
+    ),
+  },
+];

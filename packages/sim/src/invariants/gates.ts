@@ -12,6 +12,7 @@ import { GOES_FORWARD, LEAVES_REVISION } from "./premises.ts";
 import { pluginBreach, unearnedSuccess } from "./step-plugins.ts";
 import {
   blueGreenOf,
+  canaryOf,
   changesOf,
   chosenCanarySize,
   EPSILON,
@@ -184,7 +185,10 @@ export const gatesHold: BuiltInInvariant = {
     const gates = { view, attempt, nowMs, write };
     if (action.target.kind !== "Rollout") {
       // A stable Service that has never been pinned, as beside a Deployment, reaches each revision without being opened to it.
-      const mayLeak = view.unnamed.length > 0 && action.type !== "CreateReplicaSet" && !onlyWeighsBack(write);
+      const isOpenAlready = action.type === "CreateReplicaSet" || onlyWeighsBack(write);
+      // What is pinned again after its handover is no longer looked after, and this strategy would leave it no pod.
+      const isRescued = action.type === "ReleaseObject" && canaryOf(view)?.dynamicStableScale;
+      const mayLeak = view.unnamed.length > 0 && !isOpenAlready && !isRescued;
       return exposureBreach(gates, after) || (mayLeak && !isThrough(gates) && leakBreach(view, after));
     }
     return unearnedSuccess(write, attempt) || statusBreach(gates, begins ? 0 : (before.step ?? 0), after);

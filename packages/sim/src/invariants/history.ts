@@ -237,7 +237,7 @@ export function rememberPass(history: History): History {
 }
 
 /** A scale-down deadline that passes is a change of input, so it is part of the shape. */
-export function shapeOf({ revisions, splits, unnamed, objects }: View, nowMs: number): string {
+export function shapeOf({ revisions, splits, unnamed, objects, routing }: View, nowMs: number): string {
   let shape = "";
   for (const { hash, size, replicaSet } of revisions.filter(isOwn)) {
     const deadlineMs = parseTime(replicaSet.metadata.annotations?.[ANNOTATIONS.scaleDownDeadline]) ?? Infinity;
@@ -246,6 +246,11 @@ export function shapeOf({ revisions, splits, unnamed, objects }: View, nowMs: nu
   for (const object of objects) {
     if (object.kind === "Service") shape += `${text(object, "spec", "selector", LABELS.podTemplateHash)} `;
   }
+  // A subset that gets only mirrored requests shows nowhere else.
+  for (const { selector } of routing.named.some(({ mirrors }) => mirrors)
+    ? routing.named.flatMap(({ destinations }) => destinations)
+    : [])
+    shape += `${selector?.[LABELS.podTemplateHash]} `;
   for (const { entries } of [...splits, ...unnamed])
     for (const { name, workloads, share } of entries) shape += `${name}>${workloads}:${share} `;
   return shape;

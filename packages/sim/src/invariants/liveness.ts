@@ -78,8 +78,13 @@ function unwatched(view: View): Breach {
   const { templates = [], startingStep = 0 } = canaryOf(view)?.analysis ?? {};
   const skipped = spec.paused || status?.promoteFull || inRollbackWindow(view);
   if (templates.length === 0 || skipped || (view.step ?? 0) < startingStep) return undefined;
-  const name = status?.canary?.currentBackgroundAnalysisRunStatus?.name;
-  return !findObject(view.objects, "AnalysisRun", name) && "the update is under way without its background analysis";
+  const { name, status: phase } = status?.canary?.currentBackgroundAnalysisRunStatus ?? {};
+  // One that has passed may since have been deleted.
+  return (
+    phase !== "Successful" &&
+    !findObject(view.objects, "AnalysisRun", name) &&
+    "the update is under way without its background analysis"
+  );
 }
 
 export const settles: BuiltInInvariant = {

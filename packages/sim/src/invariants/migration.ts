@@ -6,7 +6,7 @@ import { labels } from "../view/fields.ts";
 import { meets } from "../view/split.ts";
 import type { View } from "../view/view.ts";
 import type { Breach } from "./invariant.ts";
-import { enoughOf } from "./terms.ts";
+import { enoughOf, orphanedPods } from "./terms.ts";
 
 export interface Migration {
   /** The Deployment's size while nobody has given the Rollout one. The default of 1 is no one's choice. */
@@ -45,7 +45,7 @@ export function deploymentBreach(before: View, after: View, { inherited = 0 }: M
   if (!was || !is || is.size >= was.size) return undefined;
   if (after.replicas === 0) return `the Deployment ${is.name} lost pods to a Rollout of 0 replicas`;
   const floor = enoughOf(after, Math.max(after.replicas, inherited));
-  const [from, to] = [before.ready + was.ready, after.ready + is.ready];
+  const [from, to] = [before.ready + orphanedPods(before) + was.ready, after.ready + orphanedPods(after) + is.ready];
   return (
     to < Math.min(from, floor) &&
     `ready pods, with the Deployment's, fell from ${from} to ${to}, and ${floor} are needed`

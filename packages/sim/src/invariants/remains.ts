@@ -8,7 +8,7 @@ import { field, labels, text } from "../view/fields.ts";
 import { meets } from "../view/split.ts";
 import { wantedImage, wantedTemplate } from "../view/template.ts";
 import { isHeld, isOwn, type Revision, type View } from "../view/view.ts";
-import { idOf, names } from "../view/wiring.ts";
+import { idOf, names, wiringOf } from "../view/wiring.ts";
 import { cutOffServices, isStableCutOff, misses, servicesOf, vitalCutOff } from "./as-specified/asked.ts";
 import { isDirected, isLedAway, isSurgeBound, notGivenBack } from "./handover.ts";
 import type { History } from "./history.ts";
@@ -119,16 +119,17 @@ function asksForStable(view: View, { name, image, replicaSet }: Revision, { orig
 
 /** Traffic cannot go back through a stable Service that is gone or that its route lacks, nor any Service to pods that it no longer selects. */
 function canGoBack(view: View, stable: Revision): boolean {
-  const { present, named, unnamed, wirings } = view.routing;
+  const { named, unnamed, wirings } = view.routing;
   const isNamed = (name: string): boolean => wirings.some((each) => names(each, idOf("Service", name)));
   if (!isPlainCanary(view) && servicesOf(view).some((each) => isNamed(each.metadata.name) && misses(each, stable)))
     return false;
-  // With neither the subsets nor their route in sight, any revision may be the one that they come back with.
-  const isUnread = (id: string): boolean =>
-    !id.startsWith("Service ") && !named.some((route) => route.destinations.some((each) => each.id === id));
-  if (view.routing.followed[0]?.stableSide.some(isUnread) && present.stableSide.some(isUnread)) return false;
   const destinations = [...named, ...unnamed.map(({ route }) => route)].flatMap((route) => route.destinations);
-  const isGone = destinations.some(({ id, selector }) => present.stableSide.includes(id) && selector === undefined);
+  const { stableSide } = wiringOf(view.rollout.spec.strategy);
+  // Subsets that are out of sight may come back selecting any revision.
+  const isUnread = (id: string): boolean =>
+    !id.startsWith("Service ") && !destinations.some((each) => each.id === id && each.selector);
+  if (view.routing.followed[0]?.stableSide.some(isUnread) && stableSide.some(isUnread)) return false;
+  const isGone = destinations.some(({ id, selector }) => stableSide.includes(id) && selector === undefined);
   const hasNoWay = isGone || named.some(({ name }) => isLedAway(view, name));
   return !isDirected(view) || (!hasNoWay && servicesWithoutPods(view).length === 0);
 }

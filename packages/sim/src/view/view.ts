@@ -141,7 +141,7 @@ export function look(
   }
   const routing = routingOf({ rollout, objects }, deleted, routers, memory);
   const traffic = trafficOf(routing, workloads);
-  const ready = sumOf(workloads, ({ role, isArm, ready }) => (role && !isArm ? ready : 0));
+  const ready = sumOf(workloads, ({ role, ready }) => (role && role !== "experiment" ? ready : 0));
   const revisions = revisionsOf(workloads, traffic, ready);
   const { spec, status } = rollout;
   return {

@@ -12,7 +12,7 @@ import { DONE, type Gate, isClosed, pauseStart, stallOf, type Verdict } from "./
 import { isAborted, isPromoted, type Phase } from "./phase.ts";
 import { type Endings, endSteps } from "./plugin-endings.ts";
 import { type ProgressClock, progressClock } from "./progress-clock.ts";
-import { analysisGate } from "./run-gates.ts";
+import { analysisGate, failedRunCause } from "./run-gates.ts";
 import { scaleDownOf } from "./scale-down.ts";
 
 export interface Classification {
@@ -86,8 +86,9 @@ function withPauses(view: View, attempt: Attempt, gate: Gate, watch: Gate): Atte
 function advance(view: View, start: Attempt): Phase {
   const { strategy, steps } = view.settings;
   const blueGreen = strategy === "blue-green";
+  const cause = failedRunCause(view, start);
+  if (cause) return aborted(view, start, cause);
   const before = background(view, start);
-  if (before.gate.state === "failed") return aborted(view, start, before.gate.cause);
   const frozen = freezeOf(view, before.gate) !== undefined;
   // A walk that comes to the step where background analysis starts must wait there for the run.
   const firstUnwatched = before.attempt.runs.Background ? Infinity : firstWatchedStep(view, start);

@@ -8,7 +8,7 @@ import { isOwnedBy, KINDS, type Kind, namespaceOf, refTo } from "../../resources
 import type { KubeObject } from "../../resources/kubernetes.ts";
 import { formatProblems } from "../../resources/problem.ts";
 import { clip } from "../../support/size.ts";
-import { analysisUseAt, phaseToRecord, type RunPurpose } from "../observe/runs.ts";
+import { analysisUseAt, phaseToRecord, RUN_PURPOSES, type RunPurpose } from "../observe/runs.ts";
 import type { View } from "../observe/view.ts";
 import type { Attempt, PauseReason } from "./attempt.ts";
 import { DONE, type Gate, type Verdict } from "./gate.ts";
@@ -122,6 +122,17 @@ export function stepExperiment(
   const step = settings.steps[stepIndex]?.experiment;
   const [stable, canary] = [view.stable.replicaSet, view.newest.replicaSet];
   return step && stable && canary && buildExperiment({ rollout, name, revision, step, stable, canary });
+}
+
+/** A run that status names may fail while an earlier gate has closed again, as when pods die. That still ends the update. */
+export function failedRunCause(view: View, attempt: Attempt): string | undefined {
+  if (attempt.skipsGates) return undefined;
+  const gates = RUN_PURPOSES.flatMap((purpose) =>
+    attempt.runs[purpose] ? analysisGate(view, attempt, purpose).gate : [],
+  );
+  const experiment = view.runs.experiments.find(({ metadata }) => metadata.name === attempt.experiment);
+  if (experiment && experimentVerdict(experiment).kind === "failed") gates.push(experimentGate(view, attempt).gate);
+  return gates.find((gate) => gate.state === "failed")?.cause;
 }
 
 export function experimentGate(view: View, attempt: Attempt): Verdict {

@@ -22,24 +22,29 @@ function maxMissingOnReturn(view: View): number {
   const unpinned = traffic.selectors.some(({ side, hash }) => side === "stable" && hash === undefined);
   const nearlyFull = (unpinned || settings.strategy === "blue-green") && stable.ready + tolerated >= settings.replicas;
   if (!nearlyFull && !sideSelects(traffic, "stable", stable.hash)) return 0;
-  // While a former stable still serves, traffic is moving forward to a new stable, which must have every pod.
+  // While a former stable or a Deployment still serves, traffic is moving forward to a new stable, which must have every pod.
   const selected = traffic.selectors.map(({ hash }) => hash);
   const reachesAll = unpinned || loadOn(traffic, undefined) > 0;
   const serves = ({ ready, hash }: Revision): boolean =>
     (reachesAll && ready > 0) || (selected.includes(hash) && loadOn(traffic, hash) > 0);
-  return revisions.some((other) => serves(other) && isFormerStable(view, other)) ? 0 : tolerated;
+  const isTakingOver =
+    (traffic.workloadPods !== undefined && loadOn(traffic, undefined) > 0) ||
+    revisions.some((other) => serves(other) && isFormerStable(view, other));
+  return isTakingOver ? 0 : tolerated;
 }
 
 /** The old revisions that are kept warm for a rollback. A superseded canary is no use to one. */
-function withDelay({ settings, revisions, stable }: View, roles: Roles): Revision[] {
+function withDelay({ settings, revisions, stable, nowMs }: View, roles: Roles): Revision[] {
   // One from before stable's predecessor may have been stable too, under a record that has since been overwritten.
   const predecessor = Number(annotationOf(stable, ANNOTATIONS.replaces)?.split(":")[1]);
   const keepsSuperseded = ({ deadlineMs, number }: Revision): boolean =>
     settings.strategy === "blue-green" || deadlineMs !== undefined || number < predecessor;
+  // One whose time is up must not use up the limit.
+  const isOver = ({ deadlineMs = Infinity }: Revision): number => Number(deadlineMs <= nowMs);
   return revisions
     .filter((old) => old.size > 0)
     .filter((old) => roles.get(old) === "former-stable" || (roles.get(old) === "superseded" && keepsSuperseded(old)))
-    .sort((a, b) => b.number - a.number)
+    .sort((a, b) => isOver(a) - isOver(b) || b.number - a.number)
     .slice(0, settings.scaleDownRevisionLimit);
 }
 

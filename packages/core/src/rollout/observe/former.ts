@@ -29,6 +29,7 @@ import {
   subsetSelectors,
   type Traffic,
   type WeightedRoute,
+  waysOf,
 } from "./traffic.ts";
 import { weightsOf } from "./weights.ts";
 
@@ -99,14 +100,17 @@ function withFormer(later: Traffic, wiring: Wiring, scene: Scene): Traffic {
     const own = router.context.totalWeight;
     return routesOf(router, own).map((route) => onScale(route, own, totalWeight));
   });
-  // An active Service has all the traffic. So may the stable Service of a router whose objects no longer show a split.
+  // An active Service has all the traffic. So may the stable side of a router whose objects no longer show a split.
   const unread = routers.find((router) => router.state.splits.length === 0 && objectsOf(router).length > 0);
-  const whole = wiring.strategy.blueGreen?.activeService ?? unread?.context.stableService;
-  // A stable Service with no route may have clients too, whom `dynamicStableScale` would leave without pods.
-  const mayEmpty = all.length === 0 && scene.rollout.spec.strategy.canary?.dynamicStableScale;
-  const direct = mayEmpty ? servicesNamedBy(rollout).filter(({ side }) => hasBeenStable(wiring, side)) : [];
+  const { activeService } = wiring.strategy.blueGreen ?? {};
+  const whole = activeService ? [activeService] : (unread ? waysOf(unread) : []).map(({ stable }) => stable);
+  // A stable Service with no route may have clients too. A canary without a router opens it to all pods at once.
+  const direct =
+    all.length === 0 && !scene.isBasic
+      ? servicesNamedBy(rollout).filter(({ side }) => hasBeenStable(wiring, side))
+      : [];
   const weights = weightsOf(totalWeight, 0, []);
-  for (const stable of whole ? [whole] : direct.map(({ name }) => name))
+  for (const stable of whole.length > 0 ? whole : direct.map(({ name }) => name))
     all.push({ stable, canary: "", weights, hasManagedRoutes: false, unsteered: true });
   // A route that is home, through a Service that is named again or no longer pinned, is a client like any other.
   // Not so under a canary without a router, which would empty its stable Service before the update ends.

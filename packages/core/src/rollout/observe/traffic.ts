@@ -134,7 +134,7 @@ export function subsetSelectors(router: ObservedRouter): Selector[] {
 }
 
 /** A router with subsets and Services may route through either, so its splits are judged as if through both. */
-function waysOf(router: ObservedRouter): Record<Side, string>[] {
+export function waysOf(router: ObservedRouter): Record<Side, string>[] {
   const { context, state } = router;
   return [
     state.subsets && { stable: subsetName(router, "stable"), canary: subsetName(router, "canary") },

@@ -34,7 +34,8 @@ export function switchState(plan: Plan, { name, revision: wanted, minReady }: Se
   const [hash, ready] = [revision?.hash, revision ? readyOf(plan, revision) : 0];
   if (selector.hash === hash) return "in-place";
   if (obstacleTo(plan, selector, revision)) return "waiting-for-pods";
-  const safe = ready >= minReady && mayShiftTo(plan, switched(plan.traffic, name, hash));
+  // A selector that loses its hash loses no pod.
+  const safe = ready >= minReady && (hash === undefined || mayShiftTo(plan, switched(plan.traffic, name, hash)));
   return safe ? "ready-to-switch" : "waiting-for-pods";
 }
 

@@ -2,6 +2,7 @@
 
 import { type PatchOperation, replicaSetTarget, targetOf } from "../../../actions/action.ts";
 import { adopt, patchOf } from "../../../actions/edit.ts";
+import { ANNOTATIONS } from "../../../resources/keys.ts";
 import { controllerOf } from "../../../resources/kinds.ts";
 import { namesWiring } from "../../../routers/record.ts";
 import type { Classification } from "../../classify/classify.ts";
@@ -9,14 +10,22 @@ import type { Revision } from "../../observe/revisions.ts";
 import type { View } from "../../observe/view.ts";
 import { describe, mayNeedDescribing } from "../../revision/replica-set.ts";
 import { ROLES, revisionNumber } from "../capacity.ts";
+import { reasonToWithdraw } from "../deadlines.ts";
 import type { Plan } from "../plan.ts";
 
 export function describeReplicaSets(plan: Plan, view: View, { roles }: Classification): void {
   for (const [revision, role] of roles) {
     const { replicaSet } = revision;
     if (!replicaSet || !mayNeedDescribing(view, revision, role)) continue;
-    const edits = patchOf(replicaSet, (draft) => describe(draft, view, revision, role));
-    if (edits.length === 0) continue;
+    const described = patchOf(replicaSet, (draft) => describe(draft, view, revision, role));
+    if (described.length === 0) continue;
+    // A pass writes it only once, and an old deadline has to go before the traffic moves.
+    const edits = !reasonToWithdraw(plan, revision)
+      ? described
+      : patchOf(replicaSet, (draft) => {
+          describe(draft, view, revision, role);
+          delete draft.metadata.annotations?.[ANNOTATIONS.scaleDownDeadline];
+        });
     const adopting = !controllerOf(replicaSet);
     // Taking an owner leaves the generation alone, so only the version shows that someone else got there first.
     const { resourceVersion: value } = replicaSet.metadata;

@@ -20,6 +20,7 @@ import {
   delaysOf,
   EPSILON,
   enoughOf,
+  idlePingPong,
   isPlainCanary,
   maxSurge,
   maxUnavailable,
@@ -107,8 +108,12 @@ function ungatedPodsBreach({ before, after }: WriteEvidence): Breach {
   const { pingPong, trafficRouting } = canaryOf(after) ?? {};
   // With no way back to stable, the idle Service may never come free, and the new revision may be the cure.
   if (!pingPong || !trafficRouting?.alb || !stableOf(after) || isStableCutOff(after)) return undefined;
+  const used = [...after.splits, ...after.headerRoutes, ...after.unnamed].flatMap(({ entries }) => entries);
   const isSick = after.revisions.some(({ role, ready, size }) => role === "stable" && ready < size);
-  if (isSick && before.revisions.some(({ role, pinnedShare }) => role === "old" && pinnedShare > 0)) return undefined;
+  const hasTrafficToReturn =
+    used.some(({ name }) => name === idlePingPong(after)) ||
+    before.revisions.some(({ role, pinnedShare }) => role === "old" && pinnedShare > 0);
+  if (isSick && hasTrafficToReturn) return undefined;
   const started = changesOf(before, after).find(
     ({ was, is }) => is.role === "new" && was.size === 0 && is.size > 0,
   )?.is;
@@ -118,7 +123,6 @@ function ungatedPodsBreach({ before, after }: WriteEvidence): Breach {
     const hash = text(findObject(after.objects, "Service", name), "spec", "selector", LABELS.podTemplateHash);
     return hash === undefined || hash === started.hash;
   };
-  const used = [...after.splits, ...after.headerRoutes, ...after.unnamed].flatMap(({ entries }) => entries);
   const idle = pair.find((name) => !used.some((entry) => entry.name === name));
   return idle && !pair.some(selects) && `${started.name} got its pods before the idle Service ${idle} selected it`;
 }

@@ -3,7 +3,7 @@
 import { ANNOTATIONS, controllerOf, LABELS } from "@rollstate/core/internal";
 import { findObject } from "../cluster/cluster.ts";
 import { items, labels, text } from "../view/fields.ts";
-import type { Route } from "../view/routers/reading.ts";
+import type { Destination, Route } from "../view/routers/reading.ts";
 import { isNamed } from "../view/several.ts";
 import { isHeld, type Split, type UnnamedSplit, type View } from "../view/view.ts";
 import { idOf, names, type Wiring, wiringOf } from "../view/wiring.ts";
@@ -131,11 +131,11 @@ export function abandonBreach({ before, after, action }: WriteEvidence): Breach 
   );
 }
 
-/** Traffic cannot go back to a Service that is gone. */
-function hasWayBack({ routing }: View, { name }: Split): boolean {
+/** The stable destinations of a diverted route that are gone. Its traffic cannot go back to them. */
+export function goneWaysBack({ routing }: View, { name, handover }: UnnamedSplit): Destination[] {
   const route = routing.unnamed.find((each) => each.route.name === name)?.route;
   const isStable = (id: string): boolean => routing.wirings.some(({ stableSide }) => stableSide.includes(id));
-  return !route?.destinations.some(({ id, selector }) => isStable(id) && selector === undefined);
+  return (handover === "diverted" && route?.destinations.filter(({ id, selector }) => isStable(id) && !selector)) || [];
 }
 
 /** Whoever deletes a Rollout and orphans what it owns has asked to keep the objects that it made. */
@@ -156,7 +156,7 @@ export function notGivenBack(view: View): Breach {
     const { name, handover, byHeader, weights, entries } = split;
     if (byHeader && isOrphaned(view, split)) continue;
     if (byHeader && handover === "diverted") return `the header route ${name} is still there`;
-    if (handover === "diverted" && hasWayBack(view, split))
+    if (handover === "diverted" && goneWaysBack(view, split).length === 0)
       return `${name} was left with the weights ${weights.join(", ")}`;
     const pinned =
       handover === "pinned" &&

@@ -138,7 +138,7 @@ function trespassBreach({ before, action, subject, history }: WriteEvidence): Br
 
 /** An Experiment that gives up over a name which its predecessor is about to free. */
 function impatienceBreach({ before, action, subject }: WriteEvidence): Breach {
-  if (subject.kind !== "Experiment" || action.type !== "UpdateStatus") return undefined;
+  if (subject.kind !== "Experiment" || action.type !== "UpdateStatus" || before.deleted) return undefined;
   if (text(action.status, "phase") !== "Error" || text(subject, "status", "phase") === "Error") return undefined;
   const held = items(subject, "spec", "templates")
     .map((template) => findObject(before.objects, "Service", text(template, "service", "name")))

@@ -10,7 +10,7 @@ import { wantedImage, wantedTemplate } from "../view/template.ts";
 import { isHeld, isOwn, type Revision, type View } from "../view/view.ts";
 import { idOf, names, wiringOf } from "../view/wiring.ts";
 import { cutOffServices, isStableCutOff, misses, servicesOf, vitalCutOff } from "./as-specified/asked.ts";
-import { isDirected, isLedAway, isSurgeBound, notGivenBack } from "./handover.ts";
+import { goneWaysBack, isDirected, isLedAway, isSurgeBound, notGivenBack } from "./handover.ts";
 import type { History } from "./history.ts";
 import type { Breach } from "./invariant.ts";
 import { abandonedService, misplacedStableService } from "./services.ts";
@@ -87,7 +87,11 @@ export function servicesWithoutPods(view: View): string[] {
     .filter(({ name, workloads }) => workloads.length === 0 && !selectsPods(view, name));
   // The stable Service counts at weight 0 too: it is where all traffic has to be able to go back to.
   const waysBack = isDirected(view) ? cutOffServices(view) : [];
-  return [...loaded.map(({ name }) => name), ...waysBack].filter(isOurs);
+  const gone = unnamed
+    .flatMap((split) => goneWaysBack(view, split))
+    // Status speaks of a router's "stable subset", whatever its name.
+    .map(({ id, name }) => (id === idOf("Service", name) ? name : "subset"));
+  return [...[...loaded.map(({ name }) => name), ...waysBack].filter(isOurs), ...gone];
 }
 
 export function statusNames({ rollout: { status } }: View, name: string): boolean {

@@ -35,6 +35,12 @@ export function isPlainCanary(view: View): boolean {
   return canary !== undefined && canary.trafficRouting === undefined;
 }
 
+/** The one of a ping-pong pair that status does not call stable. */
+export function idlePingPong(view: View): string | undefined {
+  const { pingService, pongService } = canaryOf(view)?.pingPong ?? {};
+  return view.rollout.status?.canary?.stablePingPong === "ping" ? pongService : pingService;
+}
+
 export function totalWeight(view: View): number {
   return canaryOf(view)?.trafficRouting?.maxTrafficWeight ?? 100;
 }

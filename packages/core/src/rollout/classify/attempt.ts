@@ -3,7 +3,7 @@
 import { stepHashes } from "../../identity/index.ts";
 import type { PauseReason, RolloutStatus, RunStatus, StepPluginStatus } from "../../resources/rollout.ts";
 import { wasReplaced } from "../observe/revisions.ts";
-import { namedRuns, type RunPurpose } from "../observe/runs.ts";
+import { analysisUseAt, namedRuns, type RunPurpose } from "../observe/runs.ts";
 import type { View } from "../observe/view.ts";
 import { endingsLeft } from "./plugin-endings.ts";
 
@@ -61,7 +61,16 @@ function isWarmRollback(view: View): boolean {
   return settings.strategy === "blue-green" && (newest.deadlineMs ?? 0) > nowMs && isBack;
 }
 
-function recorded({ status, settings }: View): Pick<Attempt, keyof typeof NO_PROGRESS> {
+/** A run of blue-green's that has been taken out of the spec is ended. A canary's gates see to their own. */
+function askedRuns({ rollout, status }: View): Attempt["runs"] {
+  const runs = namedRuns(status);
+  for (const purpose of ["PrePromotion", "PostPromotion"] as const)
+    if (runs[purpose] && !analysisUseAt(rollout, purpose, 0)) runs[purpose] = undefined;
+  return runs;
+}
+
+function recorded(view: View): Pick<Attempt, keyof typeof NO_PROGRESS> {
+  const { status, settings } = view;
   const { canary, blueGreen, pauseConditions = [] } = status;
   return {
     stepIndex: Math.max(0, Math.min(status.currentStepIndex ?? 0, settings.steps.length)),
@@ -69,7 +78,7 @@ function recorded({ status, settings }: View): Pick<Attempt, keyof typeof NO_PRO
     promoteFull: status.promoteFull === true,
     approved: blueGreen?.scaleUpPreviewCheckPoint === true || blueGreen?.postPromotionAnalysisRunStatus !== undefined,
     pauses: pauseConditions,
-    runs: namedRuns(status),
+    runs: askedRuns(view),
     experiment: canary?.currentExperiment || undefined,
     plugins: canary?.stepPluginStatuses ?? [],
   };

@@ -90,10 +90,12 @@ function withFormer(later: Traffic, wiring: Wiring, scene: Scene): Traffic {
     ...servicesNamedBy(rollout).map((named) => serviceSelector(snapshot, rollout, named)),
     ...routers.flatMap(subsetSelectors),
   ]
-    .filter(({ name, hash }) => hash !== undefined && !later.selectors.some((other) => other.name === name))
+    // A canary Service with no hash may still reach only one revision, by its other labels.
+    .filter(({ hash, side, service }) => hash !== undefined || (side === "canary" && service))
+    .filter(({ name }) => !later.selectors.some((other) => other.name === name))
     .map((selector): Selector => ({ ...selector, former: true }));
   const pinned = selectors.filter(
-    ({ service, router, hash }) => (router && hash !== NO_PODS) || isPinnedBy(rollout, service),
+    ({ service, router, hash }) => hash !== undefined && ((router && hash !== NO_PODS) || isPinnedBy(rollout, service)),
   );
 
   const all = routers.flatMap((router) => {

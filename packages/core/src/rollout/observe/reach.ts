@@ -1,8 +1,9 @@
 // A Service's selector has other keys beside the hash, and a revision's pods are behind it only if they meet them all.
 import { LABELS } from "../../resources/keys.ts";
+import { NO_PODS } from "../../routers/shared/side.ts";
 import type { Wait } from "../explanation.ts";
 import type { Revision } from "./revisions.ts";
-import { leastWeight, type Selector, type Traffic } from "./traffic.ts";
+import { hasWeightOffStable, leastWeight, type Selector, selectedHash, type Traffic } from "./traffic.ts";
 import type { View } from "./view.ts";
 import { runsPods } from "./workload.ts";
 
@@ -92,13 +93,25 @@ function whyNoWayBack({ stable, traffic }: View, selector: Selector): string | u
   return label && `cannot select the stable revision: the pods of ReplicaSet ${stable.name} lack the label ${label}`;
 }
 
+/** A former route keeps its weight off stable, and the pods for that, for as long as its stable side is gone. */
+function goneWayBackWaits({ traffic }: View): Wait[] {
+  const gone = traffic.handovers
+    .flatMap(({ routes }) => routes)
+    .filter((route) => hasWeightOffStable(route) && selectedHash(traffic, route.stable) === NO_PODS);
+  return [...new Set(gone.map(({ stable }) => stable))].map((name) => ({
+    on: "traffic",
+    message: `${name} is gone, so a route that the Rollout no longer names cannot give its traffic back`,
+  }));
+}
+
 /** One for each Service that has traffic, and whose selector misses the pods that should take it, ready or not. */
 export function emptyServiceWaits(view: View): Wait[] {
   if (view.settings.replicas === 0) return [];
-  return view.traffic.selectors.flatMap((selector): Wait[] => {
+  const empty = view.traffic.selectors.flatMap((selector): Wait[] => {
     if (!selector.service || !hasTraffic(view.traffic, selector)) return [];
-    const empty = whyEmpty(view, selector);
-    const fault = empty ? `selects no pod: ${empty}` : whyNoWayBack(view, selector);
+    const cause = whyEmpty(view, selector);
+    const fault = cause ? `selects no pod: ${cause}` : whyNoWayBack(view, selector);
     return fault ? [{ on: "traffic", message: `Service ${selector.name} ${fault}` }] : [];
   });
+  return [...empty, ...goneWayBackWaits(view)];
 }

@@ -9,11 +9,12 @@ import {
   type ObservedRouter,
   type Selector,
   selectedHash,
+  sideSelects,
   type WeightedRoute,
 } from "../observe/traffic.ts";
 import { weightsOf } from "../observe/weights.ts";
 import type { Plan } from "./plan.ts";
-import { addRouterEdits, withRoutes } from "./routes.ts";
+import { addRouterEdits, nextWeights, withRoutes } from "./routes.ts";
 import { mayShiftTo, readyPlusTolerated } from "./safety.ts";
 import { switchAll } from "./switches.ts";
 
@@ -37,6 +38,14 @@ function canTakeOver(plan: Plan, sides: readonly Side[]): boolean {
   return mayShiftTo(plan, traffic, { ...traffic, selectors });
 }
 
+/** The predecessor's weight may have been another revision's, so the new one gets no more than its step gives, if that is safe. */
+function inheritedWeights(plan: Plan, observed: ObservedRouter, live: LiveWeights): Weights {
+  const { canaryWeight: canary, newest } = plan.desired;
+  const isTooMuch =
+    live.canary > canary && sideSelects(plan.traffic, "canary", named(plan.revisions, newest.name).hash);
+  return (isTooMuch && nextWeights(plan, observed, { canary, arms: live.arms })) || live;
+}
+
 /** The weight of a replaced destination cannot be traced, so no write but new capacity is judged until it has moved. */
 export function handOver(plan: Plan): void {
   const { routers } = plan.traffic;
@@ -49,7 +58,7 @@ export function handOver(plan: Plan): void {
   for (const observed of routers) {
     const [live] = pendingSplits(observed);
     if (!live) continue;
-    const edits = observed.router.setWeights(observed.context, live);
+    const edits = observed.router.setWeights(observed.context, inheritedWeights(plan, observed, live));
     const reason = "the Rollout names a new destination, which takes over the old one's weight";
     addRouterEdits(plan, observed, edits, { type: "SetTrafficWeights", reason });
   }

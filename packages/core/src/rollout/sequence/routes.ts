@@ -91,7 +91,7 @@ function weightsTowards(plan: Plan, route: WeightedRoute, wanted: number): numbe
 }
 
 /** The safe weights nearest to the target. A side gains traffic only while it selects the revision that it should. */
-function nextWeights(
+export function nextWeights(
   plan: Plan,
   observed: ObservedRouter,
   wanted: Pick<Weights, "canary" | "arms">,

@@ -8,7 +8,7 @@ import type { Revision, View } from "../../view/view.ts";
 import { idOf, names } from "../../view/wiring.ts";
 import { isPinnedService } from "../handover.ts";
 import type { WriteEvidence } from "../invariant.ts";
-import { canaryOf, EPSILON, inRollbackWindow, stableOf, stepsOf, totalWeight } from "../terms.ts";
+import { canaryOf, EPSILON, idlePingPong, inRollbackWindow, stableOf, stepsOf, totalWeight } from "../terms.ts";
 import type { IdleContext } from "./idle.ts";
 
 const UNIT_SECONDS: Readonly<Record<string, number>> = { h: 3600, m: 60, s: 1, ms: 1e-3, ns: 1e-9 };
@@ -122,8 +122,7 @@ export function misses(service: KubeObject, { replicaSet, hash }: Revision): boo
 /** The stable Services that miss stable's pods. Traffic that went back would fail, so it stays where it is. */
 export function cutOffServices(view: View): string[] {
   const stable = stableOf(view);
-  const { pingService, pongService } = canaryOf(view)?.pingPong ?? {};
-  const idle = view.rollout.status?.canary?.stablePingPong === "ping" ? pongService : pingService;
+  const idle = idlePingPong(view);
   const held = servicesOf(view).flatMap(({ metadata: { name, annotations } }) =>
     annotations?.[ANNOTATIONS.managedBy] && isPinnedService(view, name) ? name : [],
   );

@@ -4,7 +4,9 @@ import { LABELS } from "@rollstate/core/internal";
 import { findObject } from "../../cluster/cluster.ts";
 import { sumOf } from "../../cluster/maps.ts";
 import { field, text } from "../../view/fields.ts";
+import type { UnnamedSplit } from "../../view/split.ts";
 import type { Entry, Revision, Split, View } from "../../view/view.ts";
+import { goneWaysBack } from "../handover.ts";
 import { beginsAttempt } from "../history.ts";
 import type { Breach, WriteEvidence } from "../invariant.ts";
 import { blueGreenOf, canaryOf, EPSILON, enoughOf, percent, stableOf, stepsOf, totalWeight } from "../terms.ts";
@@ -70,8 +72,10 @@ export function weightWriteBreach(context: WriteEvidence): Breach {
   // It stays there until stable has all its pods, and the steps do not wait for that.
   const keepsAll = was.pinnedShare > 1 - EPSILON && (stableOf(before)?.ready ?? 0) < before.replicas;
   if (action.type === "UpdateStatus") return !keepsAll && passedBreach(context, was);
-  const share = updatingTo(after)?.pinnedShare ?? 0;
-  if (share <= was.pinnedShare + EPSILON || warmReturn) return undefined;
+  const { pinnedShare: share = 0, share: reaching = 0 } = updatingTo(after) ?? {};
+  // A pinned Service may take over from an open one that reached no other pods.
+  const isHandedOver = action.type === "SetTrafficWeights" && reaching <= was.share + EPSILON;
+  if (share <= was.pinnedShare + EPSILON || warmReturn || isHandedOver) return undefined;
   if (before.rollout.spec.paused) return `${was.name} was given ${percent(share)} while the Rollout is paused`;
   const asked = weightAt(before) / totalWeight(before);
   return share > asked + EPSILON && `${was.name} was given ${percent(share)}, and the step asks for ${percent(asked)}`;
@@ -96,8 +100,17 @@ function armsBreach(view: View): Breach {
   return undefined;
 }
 
-function hasBrokenFormerRoute({ unnamed }: View): boolean {
-  return unnamed.some(({ entries }) => entries.length > 1 && entries.some(({ ready }) => ready === 0));
+/** Whether a former route that cannot give its weight back leads through a Service that the new revision is to have. */
+function isBehindFormerRoute(view: View): boolean {
+  const isStuck = (split: UnnamedSplit): boolean =>
+    goneWaysBack(view, split).length > 0 ||
+    (split.entries.length > 1 && split.entries.some(({ ready }) => ready === 0));
+  const { present, unnamed } = view.routing;
+  return unnamed.some(
+    ({ route }) =>
+      route.destinations.some(({ name }) => name === present.canaryService) &&
+      view.unnamed.some((split) => split.name === route.name && isStuck(split)),
+  );
 }
 
 /** These Services take no weighted traffic when there is no router, and people reach the revisions through them. */
@@ -107,8 +120,7 @@ function servicesBreach(view: View, newest: Revision): Breach {
     [blueGreenOf(view)?.previewService ?? canaryService, newest],
     [stableService, stableOf(view)],
   ] as const;
-  // A former route that cannot give its weight back would lead to whatever these select.
-  for (const [name, revision] of pingPong || hasBrokenFormerRoute(view) ? [] : wanted) {
+  for (const [name, revision] of pingPong ? [] : wanted) {
     const service = revision?.ready ? servicesOf(view).find(({ metadata }) => metadata.name === name) : undefined;
     if (!service || !revision || misses(service, revision)) continue;
     const hash = text(service, "spec", "selector", LABELS.podTemplateHash);
@@ -139,7 +151,7 @@ export function servingCanary(view: View): Revision | undefined {
 
   // Nothing is pointed at a canary that is to have no pods, although it may have had to keep some.
   if (canaryOf(view) && canary.size > 0 && routedSizesAt(view).canary === 0) return undefined;
-  if (hasStrandedTraffic(view, canary)) return undefined;
+  if (hasStrandedTraffic(view, canary) || isBehindFormerRoute(view)) return undefined;
   return view.revisions.every((each) => each === canary || isFull(each)) ? canary : undefined;
 }
 

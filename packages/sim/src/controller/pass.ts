@@ -61,11 +61,14 @@ const readyPods = (session: Session): number => sumOf(presentViews(session), ({ 
 
 /**
  * A write that timed out has been sent again since, and judged. Its late copy must fail its precondition or do no harm.
- * But a create has none, so a run that has since been deleted comes back as if a stranger had made it.
+ * But a create has none, so a run or a router's object that has since been deleted comes back as if a stranger had made it.
  */
 export function commitLate(given: Session, subject: KubeObject, action: WriteAction): void {
-  const startsRun = action.type === "CreateAnalysisRun" || action.type === "CreateExperiment";
-  commit(given, subject, action, startsRun ? undefined : given.world.controller.cache);
+  const isStrangers =
+    action.type === "CreateAnalysisRun" ||
+    action.type === "CreateExperiment" ||
+    ("verb" in action && action.verb === "create");
+  commit(given, subject, action, isStrangers ? undefined : given.world.controller.cache);
 }
 
 /** Sends a write to the API server, and has the invariants judge it by the `cache` that it was decided on. */

@@ -285,7 +285,10 @@ export const podBudget: BuiltInInvariant = {
     const [ceiling, floor] = [after.replicas + maxSurge(after), after.replicas - maxUnavailable(after)];
     // An adopted ReplicaSet's pods were there already.
     const grows = changesOf(before, after).some(({ was, is }) => is.size > was.size);
-    if (grows && isSurgeBound(before) && after.size > Math.max(before.size, ceiling))
+    // The pass that lets a former Service go was sized while that still had to be provided for.
+    const isBound = (): boolean =>
+      isSurgeBound(before) && isSurgeBound({ ...before, objects: before.objects.map(context.asDecided) });
+    if (grows && after.size > Math.max(before.size, ceiling) && isBound())
       return `the total size rose to ${after.size}, above ${ceiling}`;
     const falls = after.ready < before.ready && after.ready + orphanedPods(after) < floor;
     return falls && `ready pods fell to ${after.ready}, below ${floor}`;

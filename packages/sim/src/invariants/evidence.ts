@@ -8,7 +8,7 @@ import { field, items, text } from "../view/fields.ts";
 import { isSelected } from "../view/template.ts";
 import type { View } from "../view/view.ts";
 import type { Breach, WriteEvidence } from "./invariant.ts";
-import { blueGreenOf, canaryOf, changesOf, enoughOf, percent, stepsOf } from "./terms.ts";
+import { blueGreenOf, canaryOf, changesOf, enoughOf, inRollbackWindow, percent, stepsOf } from "./terms.ts";
 
 /** A Rollout's pass learns of a run's trouble only from its silence, so that has to last a while. */
 const SILENCE_MS = 60_000;
@@ -85,8 +85,9 @@ export function rebirthBreach({ before, after, history }: WriteEvidence): Breach
   const hasHash = (each: KubeObject | undefined): boolean => each?.metadata.labels?.[LABELS.podTemplateHash] === chosen;
   const isReady = (each: KubeObject): boolean =>
     Number(field(each, "status", "availableReplicas") ?? 0) >= enoughOf(after, after.replicas);
-  const earned =
-    !hasGates(after) && before.objects.some((each) => each.kind === "ReplicaSet" && hasHash(each) && isReady(each));
+  const status = { currentPodHash: chosen, stableRS: stable.metadata.labels?.[LABELS.podTemplateHash] };
+  const isFree = !hasGates(after) || inRollbackWindow({ ...after, rollout: { ...after.rollout, status } });
+  const earned = isFree && before.objects.some((each) => each.kind === "ReplicaSet" && hasHash(each) && isReady(each));
   if (chosen && !earned && !proven.some(hasHash)) return `revision ${chosen} became stable ${cause}`;
   const gainer = changesOf(before, after).find(
     ({ was, is }) => !history.stables.includes(is.name) && is.pinnedShare > was.pinnedShare,

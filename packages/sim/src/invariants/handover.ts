@@ -84,6 +84,15 @@ export function onlyWeighsBack({ action, after: { routing } }: WriteEvidence): b
     .every(({ id, weight }) => weight === 0 || isOn("stableSide", id) || !isOn("canarySide", id));
 }
 
+/** Whether a route that led nowhere is written while stable has no pod. Any weight then goes where its Services lead. */
+export function endsOutage({ action, before }: WriteEvidence): boolean {
+  return (
+    action.type === "SetTrafficWeights" &&
+    before.revisions.every(({ role, share, ready }) => share === 0 && (role !== "stable" || ready === 0)) &&
+    before.splits.every(({ entries }) => entries.every(({ ready }) => ready === 0))
+  );
+}
+
 /** A route as it was before a write, whether or not the spec named it then. */
 export function routeNamed(view: View, name: string): Split | UnnamedSplit | undefined {
   const isIt = (split: Split): boolean => split.name === name;

@@ -175,7 +175,9 @@ function observed(history: History, before: View, after: View, nowMs: number): H
     if (pinnedShare > 0 || size === 0) drainedMs = without(drainedMs, name);
   }
   const attempt = progressed(history, before, after, nowMs);
-  const canary = after.revisions.find(({ role }) => role === "new")?.name;
+  // It has had its turn as a canary once it has the highest number.
+  const isLatest = ({ number = 0 }: Revision): boolean => after.revisions.every((each) => (each.number ?? 0) <= number);
+  const canary = after.revisions.find((each) => each.role === "new" && isLatest(each))?.name;
   if (canary && stables.includes(canary)) stables = stables.filter((name) => name !== canary);
   return { ...history, attempt, stables, stableUid, drainedMs };
 }

@@ -1,5 +1,6 @@
 import type { Wait } from "../explanation.ts";
 import type { Revision } from "../observe/revisions.ts";
+import { sideSelects } from "../observe/traffic.ts";
 import type { View } from "../observe/view.ts";
 import type { Attempt } from "./attempt.ts";
 import type { ClosedGate, DONE } from "./gate.ts";
@@ -34,7 +35,14 @@ export function isAborted(phase: Phase): phase is Phase & { state: "aborting" | 
   return phase.state === "aborting" || phase.state === "aborted";
 }
 
-/** The two ping-pong Services swap sides in the pass that promotes the revision behind the idle one. */
-export function swapsPingPong({ settings, status, newest }: View, phase: Phase): boolean {
-  return settings.canary.pingPong !== undefined && isPromoted(phase) && status.stableRS !== newest.hash;
+/**
+ * The two ping-pong Services swap sides in the pass that promotes the revision behind the idle one. A Rollout that is
+ * created again in mid-update has lost which was stable, and takes the one that selects the stable revision.
+ */
+export function swapsPingPong({ settings, status, newest, stable, traffic }: View, phase: Phase): boolean {
+  if (!settings.canary.pingPong) return false;
+  if (isPromoted(phase)) return status.stableRS !== newest.hash;
+  return (
+    !status.stableRS && sideSelects(traffic, "canary", stable.hash) && !sideSelects(traffic, "stable", stable.hash)
+  );
 }

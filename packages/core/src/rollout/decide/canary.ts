@@ -48,7 +48,10 @@ function basicStableSize({ settings, revisions, newest, stable, status }: View, 
 export function canaryTarget(view: View, { attempt, frozenBy }: Phase): PhaseTarget {
   const { settings, revisions, newest, stable, traffic } = view;
   const asked = step.stepTargetAt(settings, attempt.stepIndex);
-  const size = frozenBy ? Math.min(asked.canarySize, frozenReplicas(view)) : asked.canarySize;
+  // A size that was chosen need not follow the replicas, so what the canary has of it stays.
+  const size = frozenBy
+    ? Math.min(asked.canarySize, Math.max(frozenReplicas(view), asked.sizeIsChosen ? newest.size : 0))
+    : asked.canarySize;
   const canServe = step.canServe(newest, size);
   const isReached = !traffic.selectors.some((one) => one.side === "canary" && !one.former && missedLabel(one, newest));
   const serves = canServe && isReached && !traffic.untraced && sideSelects(traffic, "canary", newest.hash);

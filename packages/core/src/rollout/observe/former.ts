@@ -122,12 +122,14 @@ function withFormer(later: Traffic, wiring: Wiring, scene: Scene): Traffic {
       : pinned;
   const routes = all.filter((route) => isDiverted(route) || held.some(({ name }) => name === route.stable));
   if (routes.length === 0 && pinned.length === 0) {
-    // An object that is missing may be restored as it was, pinned to a revision that the update is about to replace.
-    const isMissing =
+    // Another writer may put a route's weight back. An object that is missing may be restored as it was, pinned to a
+    // revision that the update is about to replace.
+    const mayReturn =
+      routers.some((router) => objectsOf(router).length > 0) ||
       selectors.some(({ hash }) => hash === NO_PODS) ||
       routers.some(({ state }) => state.problems?.some(({ missing }) => missing));
     const remembered: Handover = { wiring, routers: [], routes, pinned };
-    return isMissing && scene.isUpdating ? { ...later, handovers: [...later.handovers, remembered] } : later;
+    return mayReturn && scene.isUpdating ? { ...later, handovers: [...later.handovers, remembered] } : later;
   }
   const handover: Handover = { wiring, routers, routes, pinned };
   return {

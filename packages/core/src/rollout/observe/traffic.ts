@@ -57,7 +57,7 @@ export interface ObservedRouter extends ConfiguredRouter {
   readonly label?: string;
 }
 
-/** What an earlier strategy has yet to give back. With no route and no pin, some of its objects are missing for now. */
+/** What an earlier strategy has yet to give back. With no route and no pin, it is only watched until the update ends. */
 export interface Handover {
   readonly wiring: Wiring;
   readonly routers: readonly ObservedRouter[];

@@ -35,7 +35,7 @@ function ephemeralMetadataOf(
 }
 
 /** After a promotion that another controller recorded, only a canary's stable Service shows what was replaced. A ping-pong pair swaps with the promotion. */
-function stillBehindStable({ settings, traffic, revisions, newest }: View): Revision | undefined {
+export function stillBehindStable({ settings, traffic, revisions, newest }: View): Revision | undefined {
   const hash = traffic.selectors.find(({ side, hash }) => side === "stable" && hash !== newest.hash)?.hash;
   return settings.strategy === "routed" && !settings.canary.pingPong && hash
     ? revisions.find((other) => other.hash === hash && other.size > 0)

@@ -64,10 +64,11 @@ export function handOver(plan: Plan): void {
   }
 }
 
-/** A route goes back only through a side that selects the stable revision, or every revision. */
+/** A route goes back only through a side that selects the stable revision, blue-green's active one, or every revision. */
 function leadsToStable(plan: Plan, route: WeightedRoute): boolean {
   const hash = selectedHash(plan.traffic, route.stable);
-  const isIt = (revision: Revision): boolean => revision.hash === hash && plan.targetOf(revision).role === "stable";
+  const isIt = (revision: Revision): boolean =>
+    revision.hash === hash && ["stable", "active"].includes(plan.targetOf(revision).role);
   return hash === undefined || plan.revisions.some(isIt);
 }
 

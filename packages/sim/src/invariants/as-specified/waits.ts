@@ -4,6 +4,8 @@
 import type { RolloutStatus } from "@rollstate/core";
 import { ANNOTATIONS } from "@rollstate/core/internal";
 import type { Revision, View } from "../../view/view.ts";
+import { idOf, names } from "../../view/wiring.ts";
+import { isPinnedService } from "../handover.ts";
 import { beginsAttempt } from "../history.ts";
 import type { Breach, WriteEvidence } from "../invariant.ts";
 import { pluginAwaitsPerson } from "../step-plugins.ts";
@@ -24,6 +26,7 @@ import {
   isStableCutOff,
   misses,
   oversleeps,
+  servicesOf,
   skipsGates,
   timeAt,
   updatingTo,
@@ -104,7 +107,13 @@ function delayIdleBreach(context: IdleContext): Breach {
   const isNeeded = ({ name }: Revision): boolean =>
     isStableCutOff(view) &&
     view.splits.some(({ entries }) => entries.some(({ workloads }) => workloads.includes(name)));
-  const isProp = (revision: Revision): boolean => vitalCutOff(view).some((service) => !misses(service, revision));
+  // While nothing can go back to stable, a Service with no hash may be serving from it.
+  const open = servicesOf(view).filter(
+    ({ metadata: { name } }) =>
+      isStableCutOff(view) && names(view.routing.present, idOf("Service", name)) && !isPinnedService(view, name),
+  );
+  const isProp = (revision: Revision): boolean =>
+    [...vitalCutOff(view), ...open].some((service) => !misses(service, revision));
   const late = warm.find(
     (each) => !isNeeded(each) && !isProp(each) && oversleeps(context, scaleDownMs(each) ?? Infinity),
   );

@@ -12,7 +12,10 @@ export function clip(text: string, lengthMax: number = TEXT_LENGTH_MAX): string 
   return text.length <= lengthMax ? text : `${text.slice(0, lengthMax).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
-/** The longest parts are cut, so that a provider's long error hides no other cause. Only very many outgrow `clip`'s limit. */
+/**
+ * The longest parts are cut, so that a provider's long error hides no other cause. Only very many outgrow `clip`'s
+ * limit.
+ */
 export function joinWithin(parts: readonly string[]): string {
   // Each part takes two characters for its separator, and one for the mark of a cut.
   let left = TEXT_LENGTH_MAX - 3 * parts.length;

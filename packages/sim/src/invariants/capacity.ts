@@ -35,7 +35,9 @@ interface SplitChange {
   readonly is: Split;
 }
 
-/** Of a route that a person has led away, the controller knows only the canary's part. The rest goes where it was sent. */
+/**
+ * Of a route that a person has led away, the controller knows only the canary's part. The rest goes where it was sent.
+ */
 function withoutBlindSide(before: View, { was, is }: SplitChange): SplitChange {
   const isCanary = (name: string): boolean =>
     before.routing.followed.some(({ routers, canaryService }) => routers.length > 0 && canaryService === name);

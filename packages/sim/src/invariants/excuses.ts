@@ -5,7 +5,10 @@ import { field, items, labels } from "../view/fields.ts";
 import type { View } from "../view/view.ts";
 import { canaryOf, stepsOf } from "./terms.ts";
 
-/** A router's object may have a status that lags, a user's router or AWS may say so, or another Rollout may hold a route. */
+/**
+ * A router's object may have a status that lags, a user's router or AWS may say so, or another Rollout may hold a
+ * route.
+ */
 function mayWaitForRouter(view: View): boolean {
   const { named, unnamed } = view.routing;
   const routing = canaryOf(view)?.trafficRouting;

@@ -184,7 +184,8 @@ export const gatesHold: BuiltInInvariant = {
     if (ungated || inRollbackWindow(view)) return undefined;
     const gates = { view, attempt, nowMs, write };
     if (action.target.kind !== "Rollout") {
-      // A stable Service that has never been pinned, as beside a Deployment, reaches each revision without being opened to it.
+      // A stable Service that has never been pinned, as beside a Deployment, reaches each revision without being
+      // opened to it.
       const isOpenAlready = action.type === "CreateReplicaSet" || onlyWeighsBack(write);
       // What is pinned again after its handover is no longer looked after, and this strategy would leave it no pod.
       const isRescued = action.type === "ReleaseObject" && canaryOf(view)?.dynamicStableScale;

@@ -45,7 +45,10 @@ export interface Attempt {
   readonly fullyPromoted: boolean;
   /** It goes back to a former stable that still had its pods. */
   readonly warmReturn: boolean;
-  /** The hashes that another writer has taken out of the record of which revision replaced which. Nothing else tells a former stable. */
+  /**
+   * The hashes that another writer has taken out of the record of which revision replaced which. Nothing else tells a
+   * former stable.
+   */
   readonly unrecorded?: readonly string[];
   readonly replicasPeak: number;
   readonly trials: readonly Trial[];
@@ -249,10 +252,10 @@ export function shapeOf({ revisions, splits, unnamed, objects, routing }: View, 
     if (object.kind === "Service") shape += `${text(object, "spec", "selector", LABELS.podTemplateHash)} `;
   }
   // A subset that gets only mirrored requests shows nowhere else.
-  for (const { selector } of routing.named.some(({ mirrors }) => mirrors)
-    ? routing.named.flatMap(({ destinations }) => destinations)
-    : [])
-    shape += `${selector?.[LABELS.podTemplateHash]} `;
+  if (routing.named.some(({ mirrors }) => mirrors))
+    shape += routing.named.flatMap(({ destinations }) =>
+      destinations.map(({ selector }) => selector?.[LABELS.podTemplateHash]),
+    );
   for (const { entries } of [...splits, ...unnamed])
     for (const { name, workloads, share } of entries) shape += `${name}>${workloads}:${share} `;
   return shape;

@@ -130,7 +130,10 @@ function fireTimers(session: Session): void {
   for (const [address] of due) wake(session.world.controller, address);
 }
 
-/** Sets the clock, and lets all that is due by then take effect. Only a run whose polling was skipped is passed over at once. */
+/**
+ * Sets the clock, and lets all that is due by then take effect. Only a run whose polling was skipped is passed over at
+ * once.
+ */
 function jumpTo(session: Session, atMs: number): void {
   const { world } = session;
   const { cluster } = world;

@@ -10,7 +10,9 @@ import type { World } from "./world.ts";
 /** After so many timers in a row that changed nothing, a subject is taken to be only polling. */
 const IDLE_WAKES = { waiting: 3, failing: 10, failingAndWaiting: 30, measuringWell: 6, measuringBadly: 50 };
 
-/** A write that is always refused begins its retries anew at each opening of a window, and may take other writes along. */
+/**
+ * A write that is always refused begins its retries anew at each opening of a window, and may take other writes along.
+ */
 const OPENINGS_MAX = 3;
 /** Longer than the controller waits for a write to last. */
 const CONTEST_MS_MAX = 120_000;

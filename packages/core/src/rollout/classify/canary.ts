@@ -34,7 +34,10 @@ function hasWeight({ weights, router: observed }: WeightedRoute, canary: number)
   );
 }
 
-/** A stable that is sick or cut off cannot take its side back, and the new revision may be the cure, so it is not waited for. */
+/**
+ * A stable that is sick or cut off cannot take its side back, and the new revision may be the cure, so it is not
+ * waited for.
+ */
 function hasStableSideToGiveBack(view: View): boolean {
   const { traffic, newest, stable, settings } = view;
   const isCrossed = steeredRoutes(traffic).some((route) => selectedHash(traffic, route.stable) === newest.hash);

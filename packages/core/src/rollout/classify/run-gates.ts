@@ -124,7 +124,10 @@ export function stepExperiment(
   return step && stable && canary && buildExperiment({ rollout, name, revision, step, stable, canary });
 }
 
-/** A run that status names may fail while an earlier gate has closed again, as when pods die. That still ends the update. */
+/**
+ * A run that status names may fail while an earlier gate has closed again, as when pods die. That still ends the
+ * update.
+ */
 export function failedRunCause(view: View, attempt: Attempt): string | undefined {
   if (attempt.skipsGates) return undefined;
   const gates = RUN_PURPOSES.flatMap((purpose) =>

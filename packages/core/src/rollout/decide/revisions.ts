@@ -22,7 +22,8 @@ function maxMissingOnReturn(view: View): number {
   const unpinned = traffic.selectors.some(({ side, hash }) => side === "stable" && hash === undefined);
   const nearlyFull = (unpinned || settings.strategy === "blue-green") && stable.ready + tolerated >= settings.replicas;
   if (!nearlyFull && !sideSelects(traffic, "stable", stable.hash)) return 0;
-  // While a former stable or a Deployment still serves, traffic is moving forward to a new stable, which must have every pod.
+  // While a former stable or a Deployment still serves, traffic is moving forward to a new stable, which must have
+  // every pod.
   const selected = traffic.selectors.map(({ hash }) => hash);
   const reachesAll = unpinned || loadOn(traffic, undefined) > 0;
   const serves = ({ ready, hash }: Revision): boolean =>

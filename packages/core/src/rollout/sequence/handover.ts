@@ -38,7 +38,10 @@ function canTakeOver(plan: Plan, sides: readonly Side[]): boolean {
   return mayShiftTo(plan, traffic, { ...traffic, selectors });
 }
 
-/** The predecessor's weight may have been another revision's, so the new one gets no more than its step gives, if that is safe. */
+/**
+ * The predecessor's weight may have been another revision's, so the new one gets no more than its step gives, if that
+ * is safe.
+ */
 function inheritedWeights(plan: Plan, observed: ObservedRouter, live: LiveWeights): Weights {
   const { canaryWeight: canary, newest } = plan.desired;
   const isTooMuch =

@@ -112,7 +112,8 @@ export function replacedCanary(
   { canaryService }: RouterContext,
   backends: readonly (string | undefined)[],
 ): Pick<LiveWeights, "replaced"> {
-  return backends.some((name) => name !== canaryService) ? { replaced: ["canary"] } : {};
+  // Argo copies other Services' paths along with the canary's.
+  return backends.length > 0 && !backends.includes(canaryService) ? { replaced: ["canary"] } : {};
 }
 
 function isArm(dialect: Dialect, name: string): boolean {

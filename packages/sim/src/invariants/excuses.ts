@@ -2,6 +2,7 @@
 import type { KubeObject, Wait } from "@rollstate/core";
 import { ANNOTATIONS, controllerOf, namespaceOf } from "@rollstate/core/internal";
 import { field, items, labels } from "../view/fields.ts";
+import { hasReader } from "../view/routes.ts";
 import type { View } from "../view/view.ts";
 import { canaryOf, stepsOf } from "./terms.ts";
 
@@ -16,17 +17,26 @@ function mayWaitForRouter(view: View): boolean {
     ({ object, readBy }) => readBy || field(object, "status") !== undefined,
   );
   const asksAws = view.rollout.status?.conditions?.some(({ type }) => type.startsWith("TargetGroup"));
-  return hasStatus || !!asksAws || labels(routing, "plugins") !== undefined || view.others.length > 0;
+  // Gateway API is named like a plugin, but its objects are read here.
+  const hasPlugin = Object.keys(labels(routing, "plugins") ?? {}).some((name) => !hasReader(name));
+  return hasStatus || !!asksAws || hasPlugin || view.others.length > 0;
 }
 
 /** Tracked configuration may be missing, or an earlier ReplicaSet may have yet to go. */
-function mayWaitForObject({ rollout: { metadata }, objects }: View, message: string): boolean {
-  const tracks = [ANNOTATIONS.trackConfig, ANNOTATIONS.trackSecrets].some((key) => metadata.annotations?.[key]);
+function mayWaitForObject({ rollout, objects }: View, message: string): boolean {
+  const { metadata } = rollout;
+  const isMissing = (kind?: string, name?: string): boolean =>
+    !objects.some(
+      (each) => each.kind === kind && each.metadata.name === name && namespaceOf(each) === namespaceOf(rollout),
+    );
+  const lacksConfig =
+    [ANNOTATIONS.trackConfig, ANNOTATIONS.trackSecrets].some((key) => metadata.annotations?.[key] === "true") &&
+    [...message.matchAll(/(ConfigMap|Secret) "([^"]+)"/g)].some(([, kind, name]) => isMissing(kind, name));
   const isLeaving = (each: KubeObject): boolean =>
     each.kind === "ReplicaSet" &&
     message.includes(each.metadata.name) &&
     (each.metadata.deletionTimestamp !== undefined || controllerOf(each)?.uid !== metadata.uid);
-  return tracks || objects.some(isLeaving);
+  return lacksConfig || objects.some(isLeaving);
 }
 
 /** Whether the wait may have a cause outside the spec, which the promises cannot work out for themselves. */

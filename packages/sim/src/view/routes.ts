@@ -44,6 +44,8 @@ const READERS = new Map<string, Reader>(
   Object.entries({ smi, traefik, nginx, alb, istio, ambassador, apisix, appMesh }),
 ).set("argoproj-labs/gatewayAPI", gatewayApi);
 
+export const hasReader = (router: string): boolean => READERS.has(router);
+
 const UNWIRED = wiringOf(undefined);
 /** These change all the time, and no built-in router reads them. */
 const BUSY_KINDS = new Set(["Rollout", "ReplicaSet", "Deployment", "Pod", "AnalysisRun", "Experiment", "Job"]);

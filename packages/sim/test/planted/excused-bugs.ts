@@ -58,6 +58,20 @@ export const EXCUSED_BUGS = [
     reconciler: claiming({ on, message: "not yet" }),
   })),
   {
+    bug: "an abort waits for a Gateway that has no status",
+    story: [v2, { abort: true }],
+    invariant: "settles",
+    manifests: behind("gatewayApi"),
+    reconciler: claiming({ on: "router", message: "not yet" }),
+  },
+  {
+    bug: "an abort waits for a ConfigMap that is there",
+    story: [v2, { abort: true }],
+    invariant: "settles",
+    manifests: manifestsOf({ spec: { replicas: 4 }, canary: { steps }, router: "smi", trackConfig: true }),
+    reconciler: claiming({ on: "object", message: 'waiting for ConfigMap "web-config"' }),
+  },
+  {
     bug: "a Service is overlooked, and reported as missing",
     story: [],
     invariant: "settles",

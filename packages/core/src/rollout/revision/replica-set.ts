@@ -35,8 +35,8 @@ function ephemeralMetadataOf(
 }
 
 /**
- * After a promotion that another controller recorded, only a canary's stable Service shows what was replaced. A ping-
- * pong pair swaps with the promotion.
+ * After a promotion that another controller recorded, only a canary's stable Service shows what was replaced.
+ * A ping-pong pair swaps with the promotion.
  */
 export function stillBehindStable({ settings, traffic, revisions, newest }: View): Revision | undefined {
   const hash = traffic.selectors.find(({ side, hash }) => side === "stable" && hash !== newest.hash)?.hash;

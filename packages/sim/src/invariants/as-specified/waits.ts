@@ -104,13 +104,13 @@ function delayIdleBreach(context: IdleContext): Breach {
   const { view } = context;
   const warm = view.revisions.filter((each) => each.role !== "experiment" && each.size > 0 && scaleDownMs(each));
   if (warm.length === 0 || !view.revisions.every((each) => isFull(each) || warm.includes(each))) return undefined;
+  const isCutOff = isStableCutOff(view);
   const isNeeded = ({ name }: Revision): boolean =>
-    isStableCutOff(view) &&
-    view.splits.some(({ entries }) => entries.some(({ workloads }) => workloads.includes(name)));
+    isCutOff && view.splits.some(({ entries }) => entries.some(({ workloads }) => workloads.includes(name)));
   // While nothing can go back to stable, a Service with no hash may be serving from it.
   const open = servicesOf(view).filter(
     ({ metadata: { name } }) =>
-      isStableCutOff(view) && names(view.routing.present, idOf("Service", name)) && !isPinnedService(view, name),
+      isCutOff && names(view.routing.present, idOf("Service", name)) && !isPinnedService(view, name),
   );
   const isProp = (revision: Revision): boolean =>
     [...vitalCutOff(view), ...open].some((service) => !misses(service, revision));

@@ -18,14 +18,14 @@ import { followUp } from "../cluster/control-plane.ts";
 import { sumOf, withEntry } from "../cluster/maps.ts";
 import { measure } from "../cluster/metrics.ts";
 import { rememberPass } from "../invariants/history.ts";
-import { judgeRejection, judgeWrite, rememberOthers } from "../invariants/judge.ts";
+import { type Decision, judgeRejection, judgeWrite } from "../invariants/judge.ts";
 import { judgeMoment } from "../temporal/judge.ts";
 import { field, items, text } from "../view/fields.ts";
 import { historyOf, remember, sessionBehind, spreadNews } from "../world/players.ts";
 import { windowAfter } from "../world/polling.ts";
 import { presentViews, type Session } from "../world/world.ts";
 import { callsAfter, deliverReplies, haltUnscripted } from "./calls.ts";
-import { type Cache, learn, type Pass, type Tracked, UNTRACKED, wake, watch } from "./controller.ts";
+import { learn, type Pass, type Tracked, UNTRACKED, wake, watch } from "./controller.ts";
 import { injectedAnswer, LATE_COMMIT_MS } from "./faults.ts";
 import { consult } from "./survey.ts";
 import { undo } from "./undoing.ts";
@@ -64,15 +64,16 @@ const readyPods = (session: Session): number => sumOf(presentViews(session), ({ 
  * But a create has none, so a run or a router's object that has since been deleted comes back as if a stranger had made it.
  */
 export function commitLate(given: Session, subject: KubeObject, action: WriteAction): void {
-  const isStrangers =
+  const comesBack =
     action.type === "CreateAnalysisRun" ||
     action.type === "CreateExperiment" ||
     ("verb" in action && action.verb === "create");
-  commit(given, subject, action, isStrangers ? undefined : given.world.controller.cache);
+  commit(given, { subject, action, cache: given.world.controller.cache, comesBack });
 }
 
 /** Sends a write to the API server, and has the invariants judge it by the `cache` that it was decided on. */
-function commit(given: Session, subject: KubeObject, action: WriteAction, cache: Cache | undefined): ApiResponse {
+function commit(given: Session, decision: Decision): ApiResponse {
+  const { subject, action } = decision;
   const session = sessionBehind(given, subject, action);
   const { cluster } = session.world;
   const before = { cluster: { ...cluster }, views: presentViews(session) };
@@ -81,8 +82,7 @@ function commit(given: Session, subject: KubeObject, action: WriteAction, cache:
   const happening = { type: "write", subject: refOf(subject), action, outcome } as const;
   session.report(happening);
   if (cluster.version !== before.cluster.version) {
-    if (cache) judgeWrite(session, { subject, action, cache }, before);
-    else rememberOthers(session, before.views);
+    judgeWrite(session, decision, before);
     judgeMoment(session, happening);
     const ready = readyPods(session);
     followUp(cluster);
@@ -103,14 +103,14 @@ function send(session: Session, { subject, cache }: Pass, action: WriteAction): 
     report(outcomeOf(action, injected));
     return injected;
   }
-  if (fault === "lost-reply") commit(session, subject, action, cache);
+  if (fault === "lost-reply") commit(session, { subject, action, cache });
   if (fault === "late-commit") {
     const late = { atMs: world.cluster.nowMs + LATE_COMMIT_MS, subject, action };
     world.faults = { ...world.faults, inFlight: [...world.faults.inFlight, late] };
   }
   // A write whose outcome is unknown is sent again until it is answered.
   if (fault) report(outcomeOf(action, undefined));
-  const response = commit(session, subject, action, cache);
+  const response = commit(session, { subject, action, cache });
   if (response.status >= 300 && !fault) judgeRejection(session, { subject, action, cache }, response);
   return response;
 }

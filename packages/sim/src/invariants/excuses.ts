@@ -1,25 +1,56 @@
 // A reconciler says itself what it waits for. That excuses a stop only if the cluster bears it out.
 import type { KubeObject, Wait } from "@rollstate/core";
 import { ANNOTATIONS, controllerOf, namespaceOf } from "@rollstate/core/internal";
-import { field, items, labels } from "../view/fields.ts";
+import { field, items, parsedJson, text } from "../view/fields.ts";
 import { hasReader } from "../view/routes.ts";
 import type { View } from "../view/view.ts";
 import { canaryOf, stepsOf } from "./terms.ts";
 
-/**
- * A router's object may have a status that lags, a user's router or AWS may say so, or another Rollout may hold a
- * route.
- */
+/** Whether any part of a status speaks of an earlier spec, or says that the route is not accepted. */
+function lags(status: unknown, generation: number): boolean {
+  if (typeof status !== "object" || status === null) return false;
+  const isRejected = text(status, "type") === "Accepted" && text(status, "status") === "False";
+  const isEarlier = Number(field(status, "observedGeneration")) < generation;
+  return isRejected || isEarlier || Object.values(status).some((part) => lags(part, generation));
+}
+
+/** The names of the header and mirror routes that other Rollouts have claimed on the object. */
+function othersRoutes({ rollout }: View, object: KubeObject): unknown[] {
+  return items(parsedJson(object.metadata.annotations?.["rollstate/claims"]))
+    .filter(
+      (claim) => text(claim, "rollout") !== rollout.metadata.name || text(claim, "namespace") !== namespaceOf(rollout),
+    )
+    .flatMap((claim) => items(claim, "routes"));
+}
+
+/** A router's object may have a status that lags, a user's router or AWS may say so, or another Rollout may hold a route. */
 function mayWaitForRouter(view: View): boolean {
-  const { named, unnamed } = view.routing;
-  const routing = canaryOf(view)?.trafficRouting;
-  const hasStatus = [...named, ...unnamed.map(({ route }) => route)].some(
-    ({ object, readBy }) => readBy || field(object, "status") !== undefined,
+  const { rollout, routing, objects } = view;
+  const routes = [...routing.named, ...routing.unnamed.map(({ route }) => route)];
+  const isLate = routes.some(({ object, readBy }) =>
+    readBy
+      ? readBy.router.read(readBy.context).verified === false
+      : lags(field(object, "status"), object?.metadata.generation ?? 0),
   );
-  const asksAws = view.rollout.status?.conditions?.some(({ type }) => type.startsWith("TargetGroup"));
-  // Gateway API is named like a plugin, but its objects are read here.
-  const hasPlugin = Object.keys(labels(routing, "plugins") ?? {}).some((name) => !hasReader(name));
-  return hasStatus || !!asksAws || hasPlugin || view.others.length > 0;
+  const asksAws = rollout.status?.conditions?.some(
+    ({ type, status }) => type.startsWith("TargetGroup") && status !== "True",
+  );
+  const { plugins = {}, managedRoutes = [] } = canaryOf(view)?.trafficRouting ?? {};
+  // A reconciler may have a router that the simulator was not given.
+  const isUnread = (name: string): boolean =>
+    !hasReader(name) && !routes.some(({ readBy }) => readBy?.router.name === name);
+  const hasRival =
+    !view.aborted &&
+    managedRoutes.some(({ name }) => objects.some((object) => othersRoutes(view, object).includes(name)));
+  return isLate || !!asksAws || Object.keys(plugins).some(isUnread) || hasRival;
+}
+
+/** The present step may be a plugin's, or one that has been left may still be told so. */
+function mayWaitForPlugin(view: View): boolean {
+  const isEnding = ({ operation, phase }: { operation?: string; phase?: string }): boolean =>
+    operation !== "Run" && phase !== "Successful" && phase !== "Failed";
+  const isAtPlugin = !view.aborted && stepsOf(view)[view.step ?? 0]?.plugin !== undefined;
+  return isAtPlugin || !!view.rollout.status?.canary?.stepPluginStatuses?.some(isEnding);
 }
 
 /** Tracked configuration may be missing, or an earlier ReplicaSet may have yet to go. */
@@ -46,10 +77,7 @@ export function isExcuse(view: View, { on, message }: Wait): boolean {
       // A user's rule is part of the reconciler, and cannot be seen. But none holds an abort.
       return !view.aborted;
     case "plugin":
-      return (
-        stepsOf(view).some((step) => step?.plugin) ||
-        items(view.rollout, "status", "canary", "stepPluginStatuses").length > 0
-      );
+      return mayWaitForPlugin(view);
     case "router":
       return mayWaitForRouter(view);
     case "object":

@@ -78,8 +78,9 @@ export function onlyWeighsBack({ action, after: { routing } }: WriteEvidence): b
   if (action.type !== "SetTrafficWeights") return false;
   const isOn = (side: "stableSide" | "canarySide", id: string): boolean =>
     routing.wirings.some((each) => each[side].includes(id));
+  // Which objects a user's router writes is not known, so all of its routes count.
   return [...routing.named, ...routing.unnamed.map(({ route }) => route)]
-    .filter(({ object, byHeader }) => object?.metadata.name === action.target.name && !byHeader)
+    .filter(({ object, readBy, byHeader }) => (readBy || object?.metadata.name === action.target.name) && !byHeader)
     .flatMap(({ destinations }) => destinations)
     .every(({ id, weight }) => weight === 0 || isOn("stableSide", id) || !isOn("canarySide", id));
 }

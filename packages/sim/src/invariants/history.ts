@@ -18,6 +18,7 @@ import {
   delaysOf,
   saysInvalid,
   stableOf,
+  strategyOf,
   targetAmong,
   withOrphans,
 } from "./terms.ts";
@@ -143,7 +144,8 @@ function isWithdrawn(view: View, { purpose }: Trial): boolean {
     PrePromotion: blueGreenOf(view)?.prePromotionAnalysis,
     PostPromotion: blueGreenOf(view)?.postPromotionAnalysis,
   };
-  return purpose in analyses && items(analyses[purpose], "templates").length === 0;
+  // A spec with no strategy withdraws nothing: the last one is followed until it is repaired.
+  return strategyOf(view) !== undefined && purpose in analyses && items(analyses[purpose], "templates").length === 0;
 }
 
 function progressed(history: History, before: View, after: View, nowMs: number): Attempt {
@@ -207,6 +209,18 @@ function overwrittenPredecessors(before: View, after: View): string[] {
     });
 }
 
+/** A scale-down deadline that another writer sets stands, so the drain counts as begun one delay before it. */
+function withOthersDeadlines(drainedMs: History["drainedMs"], before: View, after: View): History["drainedMs"] {
+  const deadlineOf = ({ replicaSet }: Revision): number | undefined =>
+    parseTime(replicaSet.metadata.annotations?.[ANNOTATIONS.scaleDownDeadline]);
+  return changesOf(before, after).reduce((all, { was, is }) => {
+    const [sinceMs, deadlineMs] = [all.get(is.name), deadlineOf(is)];
+    if (sinceMs === undefined || deadlineMs === undefined || deadlineMs === deadlineOf(was)) return all;
+    const seconds = delaysOf(after)[is.role === "new" ? "aborted" : "promoted"];
+    return withEntry(all, is.name, Math.min(sinceMs, deadlineMs - seconds * 1000));
+  }, drainedMs);
+}
+
 /** After anything that the controller did not do. */
 export function rememberOutside(history: History, before: View, after: View, nowMs: number): History {
   const next = observed(history, before, after, nowMs);
@@ -227,8 +241,13 @@ export function rememberOutside(history: History, before: View, after: View, now
     ...(unrecorded.length > 0 && { unrecorded }),
   };
   const migration = migrationAfter(history.migration, before, after, false);
-  const delays = next.drainedMs.size > 0 ? shortest(next.delays, after) : undefined;
-  return { ...next, shapes: undefined, attempt, migration, delays };
+  const outside = { ...next, shapes: undefined, attempt, migration };
+  if (next.drainedMs.size === 0) return { ...outside, delays: undefined };
+  return {
+    ...outside,
+    delays: shortest(next.delays, after),
+    drainedMs: withOthersDeadlines(next.drainedMs, before, after),
+  };
 }
 
 /** After pods start, or a late watch event or a read brings news: to the controller, its inputs have changed. */

@@ -21,16 +21,19 @@ import { historyOf, manifestsIn, type Player, playerBehind, remember, sessionsOf
 import { memoryOf, presentView, presentViews, type Session } from "../world/world.ts";
 import { judgeIdle } from "./as-specified/idle.ts";
 import { ask } from "./ask.ts";
+import { builtInInvariants } from "./built-in.ts";
 import { earlierStrategies, underStrategy } from "./handover.ts";
 import { type History, rememberOutside, rememberWrite } from "./history.ts";
 import type { BuiltInInvariant, WriteEvidence } from "./invariant.ts";
 import { saysInvalid } from "./terms.ts";
 
-interface Decision {
+export interface Decision {
   readonly subject: KubeObject;
   readonly action: WriteAction;
   /** What the controller knew when it decided. */
   readonly cache: Cache;
+  /** Set for the late copy of a create, which no precondition can stop. */
+  readonly comesBack?: boolean;
 }
 
 /** An object as it would be without the outside changes that the cache lacks: the later of that and our own write. */
@@ -91,7 +94,10 @@ function underEarlierStrategies(write: WriteEvidence): WriteEvidence[] {
   }));
 }
 
-/** Checks safety across the write that has just been stored. */
+/**
+ * Checks safety across the write that has just been stored. To the built-in invariants, one that `comesBack` is an
+ * outside change. A user's own are told of every write.
+ */
 export function judgeWrite(
   session: Session,
   decision: Decision,
@@ -100,7 +106,7 @@ export function judgeWrite(
   const { world, setup, player = 0 } = session;
   const { cluster } = world;
   const history = historyOf(session);
-  const { subject, action, cache } = decision;
+  const { subject, action, cache, comesBack } = decision;
   const { nowMs } = cluster;
   const after = presentView(session);
   const truth: WriteEvidence = {
@@ -122,10 +128,11 @@ export function judgeWrite(
       return known && known.metadata.uid === object.metadata.uid ? (known as typeof object) : object;
     },
   };
-  if (before.views.length > 1) rememberOthers(session, before.views, player);
-  remember(session, rememberWrite(truth, cluster.changes.at(-1) as CacheEntry));
+  if (comesBack || before.views.length > 1) rememberOthers(session, before.views, comesBack ? undefined : player);
+  if (!comesBack) remember(session, rememberWrite(truth, cluster.changes.at(-1) as CacheEntry));
   let seen: WriteEvidence | undefined;
   for (const invariant of setup.invariants) {
+    if (comesBack && builtInInvariants.some(({ id }) => id === invariant.id)) continue;
     const breach = ask(invariant, () => invariant.afterWrite?.(truth));
     if (!breach) continue;
     seen ??= {

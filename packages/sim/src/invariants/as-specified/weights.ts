@@ -100,12 +100,14 @@ function armsBreach(view: View): Breach {
   return undefined;
 }
 
-/** Whether a former route that cannot give its weight back leads through a Service that the new revision is to have. */
-function isBehindFormerRoute(view: View): boolean {
+/** Whether a former route that cannot give its weight back keeps the canary Service from moving to the new revision. */
+function isBehindFormerRoute(view: View, { hash }: Revision): boolean {
   const isStuck = (split: UnnamedSplit): boolean =>
     goneWaysBack(view, split).length > 0 ||
     (split.entries.length > 1 && split.entries.some(({ ready }) => ready === 0));
   const { present, unnamed } = view.routing;
+  const service = servicesOf(view).find(({ metadata }) => metadata.name === present.canaryService);
+  if (text(service, "spec", "selector", LABELS.podTemplateHash) === hash) return false;
   return unnamed.some(
     ({ route }) =>
       route.destinations.some(({ name }) => name === present.canaryService) &&
@@ -151,7 +153,7 @@ export function servingCanary(view: View): Revision | undefined {
 
   // Nothing is pointed at a canary that is to have no pods, although it may have had to keep some.
   if (canaryOf(view) && canary.size > 0 && routedSizesAt(view).canary === 0) return undefined;
-  if (hasStrandedTraffic(view, canary) || isBehindFormerRoute(view)) return undefined;
+  if (hasStrandedTraffic(view, canary) || isBehindFormerRoute(view, canary)) return undefined;
   return view.revisions.every((each) => each === canary || isFull(each)) ? canary : undefined;
 }
 

@@ -27,7 +27,8 @@ export function namesOf({ rollout, manifests }: Cast): Names {
   return {
     router: name,
     stable:
-      blueGreen?.activeService ??
+      // A mistaken edit may have left it empty.
+      (blueGreen?.activeService || undefined) ??
       canary?.stableService ??
       canary?.pingPong?.pongService ??
       subset("stableSubsetName") ??

@@ -25,6 +25,8 @@ export const ANNOTATIONS = {
   heldAt: "rollstate/held-at",
   /** On a ReplicaSet with no pods: it is stable all the same, as the update that took them has gates left to pass. */
   idleStable: "rollstate/idle-stable",
+  /** On an old ReplicaSet that nothing names as a former stable: its number when the stable side was found on it. */
+  behindStable: "rollstate/behind-stable",
   /** On a ReplicaSet: when it last became the newest revision. */
   newestSince: "rollstate/newest-since",
   /** On a ReplicaSet, as JSON: the strategy that is being followed, and the earlier ones that may still carry traffic. */

@@ -110,7 +110,12 @@ export const apisix: Router<Config> = {
 
   read(context) {
     const base = weighted(context);
-    if (!base) return invalid(notFound([...context.path, "route", "name"], refNamed(context, routeOf(context).name)));
+    // They are objects of their own, which go on taking requests when the route that they came from is deleted.
+    const managedRoutes = ownHeaderRoutes(context).map(({ metadata }) => metadata.name);
+    if (!base) {
+      const missing = notFound([...context.path, "route", "name"], refNamed(context, routeOf(context).name));
+      return { ...invalid(missing), managedRoutes };
+    }
     const problems = [
       ...context.managedRoutes.flatMap((name, index) =>
         ownedByStranger(context, [...context.path.slice(0, -1), "managedRoutes", index], refNamed(context, name)),
@@ -119,7 +124,6 @@ export const apisix: Router<Config> = {
         faultAt([...path, "name"], objectNameFault(route.name, "an ApisixRoute")),
       ),
     ];
-    const managedRoutes = ownHeaderRoutes(context).map(({ metadata }) => metadata.name);
     const verified = isObserved(base.object, itemsAt(base.object, "status", "conditions"));
     return together([readWeighted(context, base), { splits: [], managedRoutes, problems, verified }]);
   },

@@ -137,10 +137,10 @@ function read(context: Context): RouterState {
     return node ? textAt(node, ...NODE_HASH) || undefined : NO_PODS;
   });
   const stableHash = stable === PLACEHOLDERS.stable ? undefined : stable;
-  return {
-    ...together([readRouter(context), invalid(...problems)]),
-    subsets: { stable: stableHash, canary: canary === PLACEHOLDERS.canary ? stableHash : canary },
-  };
+  const state = together([readRouter(context), invalid(...problems)]);
+  // An idle node stands for stable's revision. One that has weight selects no pod, like any other unknown hash.
+  const isIdle = canary === PLACEHOLDERS.canary && state.splits.every((split) => split.canary === 0);
+  return { ...state, subsets: { stable: stableHash, canary: isIdle ? stableHash : canary } };
 }
 
 function setSubsets(context: Context, hashes: Subsets): Edit[] {

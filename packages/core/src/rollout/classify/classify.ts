@@ -5,7 +5,6 @@ import { type Holds, holdsOf } from "../holds/holds.ts";
 import { annotationOf, hashAndRevision, isFormerStable, isUnstarted, type Revision } from "../observe/revisions.ts";
 import { sendsAllTo } from "../observe/traffic.ts";
 import type { View } from "../observe/view.ts";
-import { stillBehindStable } from "../revision/replica-set.ts";
 import { type Attempt, attemptOf, type PauseReason, withoutProgress } from "./attempt.ts";
 import { nextActive, walkBlueGreen } from "./blue-green.ts";
 import { walkCanary } from "./canary.ts";
@@ -132,8 +131,7 @@ function roleOf(view: View, phase: Phase, revision: Revision): Role {
   if (revision === (isPromoted(phase) ? view.newest : view.stable)) return "stable";
   if (revision === view.newest) return isAborted(phase) ? "rejected" : "candidate";
   if ("active" in phase && revision === phase.active) return "active";
-  const predecessor = view.stable === view.newest ? stillBehindStable(view) : view.stable;
-  return revision === predecessor || isFormerStable(view, revision) ? "former-stable" : "superseded";
+  return revision === view.stable || isFormerStable(view, revision) ? "former-stable" : "superseded";
 }
 
 export function classify(observed: View): Classification {

@@ -1,6 +1,6 @@
 // When what an earlier strategy pinned may be let go.
 import { hasBeenStable } from "../../routers/record.ts";
-import { type Handover, isDiverted, type Selector } from "../observe/traffic.ts";
+import { type Handover, isDiverted, isUpdating, type Selector } from "../observe/traffic.ts";
 import type { View } from "../observe/view.ts";
 
 /** A stable Service that selects every revision would give an update its clients. Only a plain canary means that. */
@@ -21,9 +21,10 @@ export function canBeUnpinned({ service, side }: Selector): boolean {
 
 /** The handovers that stay in the record. Whatever marks the others have left, `release` takes off. */
 export function unfinishedHandovers(view: View): Handover[] {
+  const isUnderWay = isUpdating(view.traffic, view.newest.hash, view.stable.hash);
   return view.traffic.handovers.filter(
     (handover) =>
-      ((handover.routes.length > 0 || handover.pinned.length === 0) && view.newest !== view.stable) ||
+      ((handover.routes.length > 0 || handover.pinned.length === 0) && isUnderWay) ||
       !mayUnpin(view, handover) ||
       handover.pinned.some(canBeUnpinned),
   );

@@ -5,7 +5,7 @@ import type { Phase } from "../classify/phase.ts";
 import * as step from "../classify/step-target.ts";
 import { missedLabel } from "../observe/reach.ts";
 import { annotationOf } from "../observe/revisions.ts";
-import { leastWeight, sideSelects, steeredRoutes } from "../observe/traffic.ts";
+import { leastWeight, sideSelects, stableSideSelects, steeredRoutes } from "../observe/traffic.ts";
 import { isUnverified } from "../observe/verified.ts";
 import type { View } from "../observe/view.ts";
 import { armWeights } from "./arms.ts";
@@ -61,7 +61,7 @@ export function canaryTarget(view: View, { attempt, frozenBy }: Phase): PhaseTar
   const kept = serves ? Math.min(asked.weight, ...steeredRoutes(traffic).map(({ weights }) => weights.canary)) : 0;
   const canaryWeight = Math.max(readyFor, kept);
   // After an edit that swaps the two sides, the stable side has the canary's traffic, and must be the first to switch.
-  const crossed = traffic.selectors.some(({ side, hash }) => side === "stable" && hash === newest.hash);
+  const crossed = stableSideSelects(traffic, newest.hash);
   // A canary Service that still has a superseded revision's weight would hand the new one traffic that no step gave it.
   const mayMove = traffic.routes.every(
     (route) =>

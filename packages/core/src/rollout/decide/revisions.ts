@@ -1,6 +1,6 @@
 // What each role means for a revision's size.
 import { ANNOTATIONS } from "../../resources/keys.ts";
-import { scaleDownOf } from "../classify/scale-down.ts";
+import { isBehindStable, scaleDownOf, wasBehindStable } from "../classify/scale-down.ts";
 import type { Role } from "../explanation.ts";
 import { annotationOf, isFormerStable, type Revision } from "../observe/revisions.ts";
 import { hasWeightOffStable, loadOn, sideSelects } from "../observe/traffic.ts";
@@ -35,11 +35,16 @@ function maxMissingOnReturn(view: View): number {
 }
 
 /** The old revisions that are kept warm for a rollback. A superseded canary is no use to one. */
-function withDelay({ settings, revisions, stable, nowMs }: View, roles: Roles): Revision[] {
+function withDelay(view: View, roles: Roles): Revision[] {
+  const { settings, revisions, stable, nowMs } = view;
   // One from before stable's predecessor may have been stable too, under a record that has since been overwritten.
   const predecessor = Number(annotationOf(stable, ANNOTATIONS.replaces)?.split(":")[1]);
-  const keepsSuperseded = ({ deadlineMs, number }: Revision): boolean =>
-    settings.strategy === "blue-green" || deadlineMs !== undefined || number < predecessor;
+  const keepsSuperseded = (old: Revision): boolean =>
+    settings.strategy === "blue-green" ||
+    old.deadlineMs !== undefined ||
+    old.number < predecessor ||
+    isBehindStable(view, old) ||
+    wasBehindStable(old);
   // One whose time is up must not use up the limit.
   const isOver = ({ deadlineMs = Infinity }: Revision): number => Number(deadlineMs <= nowMs);
   return revisions

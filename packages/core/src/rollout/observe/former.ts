@@ -22,6 +22,7 @@ import {
   type Handover,
   isDiverted,
   isPinnedBy,
+  isUpdating,
   type ObservedRouter,
   routesOf,
   type Selector,
@@ -38,7 +39,7 @@ interface Scene {
   readonly rollout: Rollout;
   readonly available: readonly Router[];
   readonly totalWeight: number;
-  readonly isUpdating: boolean;
+  readonly newestHash: string;
   /** Whether the present strategy is a canary without a router. */
   readonly isBasic: boolean;
 }
@@ -114,10 +115,14 @@ function withFormer(later: Traffic, wiring: Wiring, scene: Scene): Traffic {
   const weights = weightsOf(totalWeight, 0, []);
   for (const stable of whole.length > 0 ? whole : direct.map(({ name }) => name))
     all.push({ stable, canary: "", weights, hasManagedRoutes: false, unsteered: true });
+  // A header route may outlive the split that it was copied from.
+  for (const way of unread?.state.managedRoutes?.length ? waysOf(unread) : [])
+    all.push({ ...way, weights, hasManagedRoutes: true, unsteered: true, router: unread });
   // A route that is home, through a Service that is named again or no longer pinned, is a client like any other.
   // Not so under a canary without a router, which would empty its stable Service before the update ends.
+  const isUnderWay = isUpdating(later, scene.newestHash, rollout.status?.stableRS);
   const held =
-    scene.isUpdating && scene.isBasic
+    isUnderWay && scene.isBasic
       ? [...pinned, ...later.selectors.filter(({ side, hash }) => side === "stable" && hash)]
       : pinned;
   const routes = all.filter((route) => isDiverted(route) || held.some(({ name }) => name === route.stable));
@@ -129,7 +134,7 @@ function withFormer(later: Traffic, wiring: Wiring, scene: Scene): Traffic {
       selectors.some(({ hash }) => hash === NO_PODS) ||
       routers.some(({ state }) => state.problems?.some(({ missing }) => missing));
     const remembered: Handover = { wiring, routers: [], routes, pinned };
-    return mayReturn && scene.isUpdating ? { ...later, handovers: [...later.handovers, remembered] } : later;
+    return mayReturn && isUnderWay ? { ...later, handovers: [...later.handovers, remembered] } : later;
   }
   const handover: Handover = { wiring, routers, routes, pinned };
   return {

@@ -49,10 +49,9 @@ function viewOf(snapshot: ClusterSnapshot, basis: Basis, extensions: Extensions)
   const { rollout, settings, config, problems } = basis;
   const { workload } = basis.pods;
   const record = recordOf(snapshot, rollout);
-  const [isUpdating, isBasic] = [basis.identity.hash !== rollout.status?.stableRS, settings.strategy === "basic"];
   const scene = {
-    isUpdating,
-    isBasic,
+    newestHash: basis.identity.hash,
+    isBasic: settings.strategy === "basic",
     snapshot,
     rollout,
     available: extensions.routers,

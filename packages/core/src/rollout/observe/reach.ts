@@ -1,6 +1,6 @@
 // A Service's selector has other keys beside the hash, and a revision's pods are behind it only if they meet them all.
 import { LABELS } from "../../resources/keys.ts";
-import { NO_PODS } from "../../routers/shared/side.ts";
+import { NO_PODS, SIDES } from "../../routers/shared/side.ts";
 import type { Wait } from "../explanation.ts";
 import type { Revision } from "./revisions.ts";
 import { hasWeightOffStable, leastWeight, type Selector, selectedHash, type Traffic } from "./traffic.ts";
@@ -56,8 +56,8 @@ export function isStableCutOff({ traffic, stable }: View): boolean {
 
 /** Clients may call the stable Service directly, whatever its weight, and a former one may have been stable once. */
 function hasTraffic({ routes }: Traffic, { name, side, former }: Selector): boolean {
-  const leadsThere = routes.some(
-    (route) => route.canary === name && route.weights.canary + leastWeight(route, "canary") > 0,
+  const leadsThere = routes.some((route) =>
+    SIDES.some((one) => route[one] === name && route.weights[one] + leastWeight(route, one) > 0),
   );
   return side === "stable" || former === true || leadsThere;
 }

@@ -268,6 +268,16 @@ export function sideSelects({ selectors, handedBack }: Traffic, side: Side, hash
   );
 }
 
+/** Whether any stable Service or subset picks this revision, a former one too. */
+export function stableSideSelects({ selectors }: Traffic, hash: string): boolean {
+  return selectors.some((one) => one.side === "stable" && one.hash === hash);
+}
+
+/** Whether an update is under way. It is not over while a stable side is pinned to another revision. */
+export function isUpdating({ selectors }: Traffic, newest: string, stable: string | undefined): boolean {
+  return newest !== stable || selectors.some(({ side, hash = newest }) => side === "stable" && hash !== newest);
+}
+
 /** Whether all the traffic goes to this revision by way of the stable side. */
 export function sendsAllTo(traffic: Traffic, hash: string): boolean {
   return !steeredRoutes(traffic).some(hasWeightOffStable) && sideSelects(traffic, "stable", hash);

@@ -11,6 +11,7 @@ import { hasOrphans } from "../observe/revisions.ts";
 import type { View } from "../observe/view.ts";
 import { CHECK_CONDITIONS } from "../target-groups/questions.ts";
 import { refusalMessages } from "./obstacles.ts";
+import { isTooSoonForHealthy } from "./status-phase.ts";
 
 type Wanted = NewCondition & { readonly type: RolloutConditionType; readonly reason: RolloutConditionReason };
 
@@ -101,7 +102,13 @@ export function conditionsOf(view: View, classification: Classification, counts:
   // Blue-green keeps its old pods warm on purpose, so Argo calls it Healthy beside them.
   const exact = counts.updatedReplicas === replicas && (strategy === "blue-green" || counts.replicas === replicas);
   const healthy =
-    promoted && !paused && available && exact && !hasOrphans(view) && classification.clock.state === "stopped";
+    promoted &&
+    !paused &&
+    available &&
+    exact &&
+    !hasOrphans(view) &&
+    !isTooSoonForHealthy(view) &&
+    classification.clock.state === "stopped";
   const progress = progressing(view, classification, paused);
   const wanted = [
     ...flag(view, "Paused", "RolloutPaused", paused, ["Rollout is paused", "Rollout is paused"]),

@@ -1,3 +1,4 @@
+import { statusIsFresh } from "../../cluster/replica-set.ts";
 import type { RolloutPhase, RolloutStatus } from "../../resources/rollout.ts";
 import { joinWithin } from "../../support/size.ts";
 import { parseTime } from "../../support/time.ts";
@@ -23,6 +24,11 @@ export function pauseMessage({ rollout }: View, phase: Phase): string | undefine
   return phase.attempt.pauses[0]?.reason ?? byRule ?? pluginPause(phase.gate)?.message;
 }
 
+/** A status that lags its ReplicaSet's spec may count pods that have gone. That is no evidence on which to turn Healthy. */
+export function isTooSoonForHealthy({ status, newest: { replicaSet, size } }: View): boolean {
+  return status.phase !== "Healthy" && replicaSet !== undefined && size > 0 && !statusIsFresh(replicaSet);
+}
+
 /** What keeps the Rollout from being Healthy, in the words that Argo has for each strategy: scripts match on them. */
 function unfinished(view: View, phase: Phase, status: RolloutStatus): string | undefined {
   const { settings, newest, traffic } = view;
@@ -34,9 +40,9 @@ function unfinished(view: View, phase: Phase, status: RolloutStatus): string | u
     return "rollout is restarting";
   if (hasOrphans(view)) return "waiting to adopt ReplicaSets that have no owner";
   if (updatedReplicas < settings.replicas) return "more replicas need to be updated";
-  if ((newest.replicaSet?.status?.availableReplicas ?? 0) < updatedReplicas || newest.ready < settings.replicas) {
+  const available = newest.replicaSet?.status?.availableReplicas ?? 0;
+  if (available < updatedReplicas || newest.ready < settings.replicas || isTooSoonForHealthy(view))
     return "updated replicas are still becoming available";
-  }
   if (blueGreen && !switched) return "active service cutover pending";
   if (blueGreen && !isPromoted(phase)) {
     return phase.attempt.runs.PostPromotion

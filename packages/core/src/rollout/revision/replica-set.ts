@@ -9,6 +9,7 @@ import type { ReplicaSet } from "../../resources/kubernetes.ts";
 import { nextRecord } from "../../routers/index.ts";
 import { formatTime } from "../../support/time.ts";
 import { unfinishedHandovers } from "../classify/handover.ts";
+import { isBehindStable, wasBehindStable } from "../classify/scale-down.ts";
 import type { Role } from "../explanation.ts";
 import { annotationOf, hashAndRevision, type Revision, UNKNOWN_PREDECESSOR } from "../observe/revisions.ts";
 import type { View } from "../observe/view.ts";
@@ -38,7 +39,7 @@ function ephemeralMetadataOf(
  * After a promotion that another controller recorded, only a canary's stable Service shows what was replaced.
  * A ping-pong pair swaps with the promotion.
  */
-export function stillBehindStable({ settings, traffic, revisions, newest }: View): Revision | undefined {
+function stillBehindStable({ settings, traffic, revisions, newest }: View): Revision | undefined {
   const hash = traffic.selectors.find(({ side, hash }) => side === "stable" && hash !== newest.hash)?.hash;
   return settings.strategy === "routed" && !settings.canary.pingPong && hash
     ? revisions.find((other) => other.hash === hash && other.size > 0)
@@ -99,15 +100,22 @@ function recordFor(view: View, revision: Revision): string | undefined {
   return JSON.stringify(nextRecord(record, rollout.spec.strategy, former));
 }
 
+/** Once the traffic has left, nothing else would show that the revision is owed its delay. */
+function lacksBehindStableMark(view: View, revision: Revision, role: Role): boolean {
+  return role === "superseded" && isBehindStable(view, revision) && !wasBehindStable(revision);
+}
+
 /** Edits a draft of the revision's ReplicaSet. */
 export function describe(draft: Draft<ReplicaSet>, view: View, revision: Revision, role: Role): void {
   if (!controllerOf(draft)) adopt(draft, view.rollout);
   if (revision === view.newest) describeNewest(draft, view);
   const record = recordFor(view, revision);
-  if (record) {
+  const annotate = (key: string, value: string): void => {
     draft.metadata.annotations ??= {};
-    draft.metadata.annotations[ANNOTATIONS.strategies] = record;
-  }
+    draft.metadata.annotations[key] = value;
+  };
+  if (record) annotate(ANNOTATIONS.strategies, record);
+  if (lacksBehindStableMark(view, revision, role)) annotate(ANNOTATIONS.behindStable, String(revision.number));
   const wanted = ephemeralMetadataOf(view, revision, role);
   if (!hasEphemeralMetadata(draft, wanted)) setEphemeralMetadata(draft, wanted);
 }
@@ -120,6 +128,7 @@ export function mayNeedDescribing(view: View, revision: Revision, role: Role): b
     return true;
   const record = recordFor(view, revision);
   if (record && record !== annotationOf(revision, ANNOTATIONS.strategies)) return true;
+  if (lacksBehindStableMark(view, revision, role)) return true;
   return (
     revision === view.newest &&
     ((revision !== view.stable && view.settings.antiAffinity !== undefined) ||

@@ -96,6 +96,7 @@ export function addCapacity(plan: Plan): void {
 }
 
 export function removeCapacity(plan: Plan): void {
+  if (plan.pinsStableService) return;
   for (const revision of inTurn(plan, "shrinks")) {
     const wanted = plan.targetOf(revision).replicas;
     if (wanted >= revision.size) continue;

@@ -29,6 +29,8 @@ export class Plan {
   traffic: Traffic;
   /** Set if the strategy cannot be recorded now. A selector that was pinned meanwhile could be forgotten. */
   lacksRecord = false;
+  /** Set once an open stable Service has been pinned. What its revision then owes to former routes has to be seen first. */
+  pinsStableService = false;
   /** Which writes are taken now, by their `writeKey`. */
   admits: (write: string) => boolean = () => true;
   private readonly written = new Set<string>();

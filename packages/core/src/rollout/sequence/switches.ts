@@ -89,7 +89,9 @@ function waitForPods(plan: Plan, selector: Selector, revision: Revision | undefi
 function select(plan: Plan, selector: Selector, revision: Revision | undefined): void {
   const reason = `${selector.name} should select ${revision ? `ReplicaSet ${revision.name}` : "the pods of any workload"}`;
   const written = (selector.service ? switchService : switchSubset)(plan, selector, revision?.hash, reason);
-  if (written) plan.traffic = switched(plan.traffic, selector.name, revision?.hash);
+  if (!written) return;
+  plan.traffic = switched(plan.traffic, selector.name, revision?.hash);
+  if (revision && selector.side === "stable" && selector.hash === undefined) plan.pinsStableService = true;
 }
 
 const ACT_ON: Record<SwitchState, typeof select> = {

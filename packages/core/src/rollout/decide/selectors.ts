@@ -31,8 +31,10 @@ export function movesBeforePods(view: View, selector: Selector, role: Role): boo
  * revision's weight back. A sick or cut-off stable could hold that up for ever, and the candidate may be the cure, so it goes ahead.
  */
 export function awaitedSelector(view: View, { attempt }: Phase, role: Role): string | undefined {
-  const { stable, settings, traffic } = view;
-  const isGrowingBack = settings.canary.dynamicStableScale && !attempt.skipsGates;
+  const { revisions, stable, settings, traffic } = view;
+  // Stable is short by design only while another revision serves in its place.
+  const hasStandIn = revisions.some((other) => other !== stable && other.ready > 0);
+  const isGrowingBack = settings.canary.dynamicStableScale && !attempt.skipsGates && hasStandIn;
   const name =
     role === "candidate" ? traffic.selectors.find((selector) => isIdlePingPong(view, selector))?.name : undefined;
   const isInUse = traffic.routes.some((route) => isDiverted(route) || isUnverified(route));

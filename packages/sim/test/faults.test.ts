@@ -68,6 +68,24 @@ test("a write that timed out arrives later, and its precondition stops it", () =
   expect([late.atMs - START_MS, late.outcome.kind]).toEqual([3000, "stale"]);
 });
 
+test("a user's invariant is told of a create that arrives late", () => {
+  const analysis = { analysis: { templates: [{ templateName: "once" }] } };
+  // The first run has been pruned by the time that the late copy of its create arrives.
+  const scenario = {
+    manifests: manifestsOf({ canary: { steps: [analysis, analysis, analysis] } }),
+    settle: "1s",
+    events: [[{ fail: "late-commit", afterWrites: 2 }], [deploy, { wait: "1s" }, { deploy: "web:v1" }]],
+  };
+  const created = [];
+  const listening = {
+    id: "listens",
+    afterWrite: ({ action }) => void (action.type === "CreateAnalysisRun" && created.push(action.target.name)),
+  };
+  simulate(scenario, { invariants: [listening] });
+  expect(created).toHaveLength(7);
+  expect(created.at(-1)).toBe(created[0]);
+});
+
 test("a refusal lasts as long as it says, and hits only what it names", () => {
   const { writes, when } = play([{ refuse: { kind: "ReplicaSet", image: "web:v2", for: "30s" } }, deploy]);
   const refused = writes.filter(({ outcome }) => outcome.kind === "refused");

@@ -2,10 +2,10 @@
 // by the expected invariant, and shrunk to a story that the real reconciler gets through.
 import { describe, expect, test } from "vitest";
 import { builtInInvariants, explore, findCounterexample, formatRun, shrink, simulate } from "../../src/index.ts";
-import { EXCUSED_BUGS } from "./excused-bugs.ts";
+import { EXCUSED_BUGS, stalling } from "./excused-bugs.ts";
 import { HOLD_BUGS } from "./hold-bugs.ts";
 import { LIVENESS_BUGS } from "./liveness-bugs.ts";
-import { keepingWhatCanaryServiceSelects, plain, services } from "./planting.ts";
+import { keepingWhatCanaryServiceSelects, plain, routed, services, v2 } from "./planting.ts";
 import { SAFETY_BUGS } from "./safety-bugs.ts";
 import { SHARING_BUGS } from "./sharing-bugs.ts";
 import { SPEC_BUGS } from "./spec-bugs.ts";
@@ -31,6 +31,14 @@ describe.each(BUGS)("$bug", ({ invariant, manifests, reconciler, story, says = "
     expect(simulate(saved, options).violations).toEqual(run.violations);
     expect(simulate(saved).violations).toEqual([]);
   });
+});
+
+test("the plugin of a later step excuses no wait", () => {
+  const spec = { template: { spec: { containers: [{ name: "migrate" }] } } };
+  const steps = [{ setWeight: 25 }, { setWeight: 50 }, { plugin: { name: "rollstate/job", config: { spec } } }];
+  const reconciler = stalling({ on: "plugin", message: "not yet" });
+  const run = simulate({ manifests: routed({ steps }), events: [v2] }, { reconciler });
+  expect(run.violations.map(({ invariant }) => invariant)).toContain("settles");
 });
 
 test("every invariant has a planted bug", () => {

@@ -49,7 +49,55 @@ const claiming = (wait) => ({
   }),
 });
 
+/** Stops short of the second step, and gives this wait as the reason. */
+export const stalling = (wait) => {
+  const isStalled = ({ status }) => status?.currentStepIndex === 1 && status.stableRS !== status.currentPodHash;
+  return {
+    ...real,
+    reconcile: (snapshot, rollout) => (isStalled(rollout) ? [] : real.reconcile(snapshot, rollout)),
+    explain: (snapshot, rollout) => ({
+      ...real.explain(snapshot, rollout),
+      ...(isStalled(rollout) && { waitingFor: [wait] }),
+    }),
+  };
+};
+const unpaused = [{ setWeight: 25 }, { setWeight: 50 }];
+const header = { name: "by-header", match: [{ headerName: "x-canary", headerValue: { exact: "yes" } }] };
+const bystander = edited(plain(1).at(-1), ({ metadata, spec }) => {
+  metadata.name = "other";
+  spec.selector.matchLabels = strangers;
+  spec.template.metadata.labels = strangers;
+});
+
 export const EXCUSED_BUGS = [
+  {
+    bug: "an update waits for a router whose status is up to date",
+    story: [v2],
+    invariant: "settles",
+    manifests: routed({ steps: unpaused }).map((object) =>
+      object.kind === "Rollout"
+        ? object
+        : { ...object, status: { conditions: [{ type: "Accepted", status: "True" }] } },
+    ),
+    reconciler: stalling({ on: "router", message: "not yet" }),
+  },
+  {
+    bug: "an update waits for a route that no other Rollout holds",
+    story: [{ rollout: "web", ...v2 }],
+    invariant: "settles",
+    manifests: [
+      bystander,
+      ...manifestsOf({
+        canary: {
+          steps: [...unpaused, { setHeaderRoute: header }],
+          trafficRouting: { managedRoutes: [{ name: header.name }] },
+        },
+        router: "istio",
+      }),
+    ],
+    reconciler: stalling({ on: "router", message: "not yet" }),
+  },
+
   ...["router", "object", "plugin", "hold"].map((on) => ({
     bug: `an abort waits for an unreal ${on}`,
     story: [v2, { abort: true }],

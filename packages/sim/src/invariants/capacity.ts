@@ -5,9 +5,8 @@ import { findObject } from "../cluster/cluster.ts";
 import { sumOf } from "../cluster/maps.ts";
 import { field, text } from "../view/fields.ts";
 import { type Entry, isHeld, type Revision, type Split, type View } from "../view/view.ts";
-
 import { cutOffServices, isStableCutOff } from "./as-specified/asked.ts";
-import { isLedAway, isSurgeBound, routeNamed } from "./handover.ts";
+import { isLedAway, isSurgeBound, routeNamed, strandingBreach } from "./handover.ts";
 import type { Breach, BuiltInInvariant, WriteEvidence } from "./invariant.ts";
 import { deploymentBreach } from "./migration.ts";
 import { CHANGES_ROUTES, SHRINKS_DRAINED, SPENDS_BUDGET, TAKES_PODS } from "./premises.ts";
@@ -146,7 +145,7 @@ export const noBlackhole: BuiltInInvariant = {
       (is) => deadShare(is) > deadShare(routeNamed(before, is.name)) + EPSILON,
     );
     if (broken) return `the header route ${broken.name} leads to no ready pod`;
-    return stableServiceWriteBreach(context) || ungatedPodsBreach(context);
+    return stableServiceWriteBreach(context) || strandingBreach(context) || ungatedPodsBreach(context);
   },
 };
 

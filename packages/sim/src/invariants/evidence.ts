@@ -7,6 +7,8 @@ import { findObject } from "../cluster/cluster.ts";
 import { field, items, text } from "../view/fields.ts";
 import { isSelected } from "../view/template.ts";
 import type { View } from "../view/view.ts";
+import { idOf } from "../view/wiring.ts";
+import { servicesOf } from "./as-specified/asked.ts";
 import type { Breach, WriteEvidence } from "./invariant.ts";
 import { blueGreenOf, canaryOf, changesOf, enoughOf, inRollbackWindow, percent, stepsOf } from "./terms.ts";
 
@@ -36,10 +38,19 @@ export function blindness({ before, after, nowMs, isBeingRefused }: WriteEvidenc
   );
 }
 
-/** The stable ReplicaSet of an earlier Rollout of this name, if it still runs and this one can adopt it. */
+/** One with no pods looks like a former stable, unless it is marked or the stable Service still selects it. */
+function showsUse(view: View, { metadata, spec }: ReplicaSet): boolean {
+  if (spec.replicas !== 0) return true;
+  const isSelecting = (service: KubeObject): boolean =>
+    view.routing.present.stableSide.includes(idOf("Service", service.metadata.name)) &&
+    text(service, "spec", "selector", LABELS.podTemplateHash) === metadata.labels?.[LABELS.podTemplateHash];
+  return metadata.annotations?.[ANNOTATIONS.idleStable] !== undefined || servicesOf(view).some(isSelecting);
+}
+
+/** The stable ReplicaSet of an earlier Rollout of this name, if it is still in use and this one can adopt it. */
 function inheritedStable(view: View, uid: string | undefined): ReplicaSet | undefined {
   const replicaSet = view.objects.find(({ metadata }) => metadata.uid === uid) as ReplicaSet | undefined;
-  if (uid === undefined || !replicaSet || replicaSet.spec.replicas === 0) return undefined;
+  if (uid === undefined || !replicaSet || !showsUse(view, replicaSet)) return undefined;
   const owner = controllerOf(replicaSet)?.uid ?? view.rollout.metadata.uid;
   return owner === view.rollout.metadata.uid && isSelected(view, replicaSet) ? replicaSet : undefined;
 }

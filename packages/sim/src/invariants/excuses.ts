@@ -1,10 +1,13 @@
 // A reconciler says itself what it waits for. That excuses a stop only if the cluster bears it out.
-import type { KubeObject, Wait } from "@rollstate/core";
+
+import type { KubeObject, Problem, Wait } from "@rollstate/core";
 import { ANNOTATIONS, controllerOf, namespaceOf } from "@rollstate/core/internal";
+import { addressOf, addressOfObject } from "../cluster/cluster.ts";
 import { field, items, parsedJson, text } from "../view/fields.ts";
 import { hasReader } from "../view/routes.ts";
 import type { View } from "../view/view.ts";
-import { canaryOf, stepsOf } from "./terms.ts";
+import { unheededAbort } from "./as-specified/aborts.ts";
+import { blueGreenOf, canaryOf, stepsOf } from "./terms.ts";
 
 /** Whether any part of a status speaks of an earlier spec, or says that the route is not accepted. */
 function lags(status: unknown, generation: number): boolean {
@@ -32,9 +35,11 @@ function mayWaitForRouter(view: View): boolean {
       ? readBy.router.read(readBy.context).verified === false
       : lags(field(object, "status"), object?.metadata.generation ?? 0),
   );
-  const asksAws = rollout.status?.conditions?.some(
-    ({ type, status }) => type.startsWith("TargetGroup") && status !== "True",
-  );
+  // A load balancer may follow blue-green's active Service with no router to name it.
+  const isOnAws = canaryOf(view)?.trafficRouting?.alb || blueGreenOf(view);
+  const asksAws =
+    isOnAws &&
+    rollout.status?.conditions?.some(({ type, status }) => type.startsWith("TargetGroup") && status !== "True");
   const { plugins = {}, managedRoutes = [] } = canaryOf(view)?.trafficRouting ?? {};
   // A reconciler may have a router that the simulator was not given.
   const isUnread = (name: string): boolean =>
@@ -72,6 +77,8 @@ function mayWaitForObject({ rollout, objects }: View, message: string): boolean 
 
 /** Whether the wait may have a cause outside the spec, which the promises cannot work out for themselves. */
 export function isExcuse(view: View, { on, message }: Wait): boolean {
+  // Taking the weight back waits for nothing.
+  if (unheededAbort(view)) return false;
   switch (on) {
     case "hold":
       // A user's rule is part of the reconciler, and cannot be seen. But none holds an abort.
@@ -87,15 +94,9 @@ export function isExcuse(view: View, { on, message }: Wait): boolean {
   }
 }
 
-/** A Service or an analysis template that is reported as missing, and is there. */
-export function overlooked(
-  { rollout, objects }: View,
-  problems: readonly { readonly message: string }[],
-): KubeObject | undefined {
-  return objects.find(
-    (each) =>
-      (each.kind === "Service" || each.kind === "AnalysisTemplate") &&
-      namespaceOf(each) === namespaceOf(rollout) &&
-      problems.some(({ message }) => message === `${each.kind} "${each.metadata.name}" not found`),
+/** An object that is reported as missing, and is there. */
+export function overlooked({ objects }: View, problems: readonly Problem[]): KubeObject | undefined {
+  return objects.find((each) =>
+    problems.some(({ missing }) => missing && addressOf(missing) === addressOfObject(each)),
   );
 }

@@ -5,10 +5,20 @@ import { findObject } from "../cluster/cluster.ts";
 import { items, labels, text } from "../view/fields.ts";
 import type { Destination, Route } from "../view/routers/reading.ts";
 import { isNamed } from "../view/several.ts";
+import type { Entry } from "../view/split.ts";
 import { isHeld, type Split, type UnnamedSplit, type View } from "../view/view.ts";
 import { idOf, names, type Wiring, wiringOf } from "../view/wiring.ts";
 import type { Breach, WriteEvidence } from "./invariant.ts";
-import { isPlainCanary, isPromoted, newestOf, saysInvalid, targetAmong } from "./terms.ts";
+import {
+  EPSILON,
+  idlePingPong,
+  isPlainCanary,
+  isPromoted,
+  newestOf,
+  percent,
+  saysInvalid,
+  targetAmong,
+} from "./terms.ts";
 
 export function isHandingOver({ unnamed }: View): boolean {
   return unnamed.some((split) => isHeld(split) && !split.byHeader);
@@ -47,7 +57,7 @@ export function owesFormerClients(view: View): boolean {
     isLeft(stableService) ||
     (pingPong && isLeft(canaryService)) ||
     stableSide.some((id) => !names(routing.present, id) && isPinnedSubset(view, id));
-  return isHandingOver(view) || (isPlainCanary(view) && leadsToOneRevision(view)) || routing.wirings.some(isLeftPinned);
+  return isHandingOver(view) || leadsToOneRevision(view) || routing.wirings.some(isLeftPinned);
 }
 
 /** Whether `maxSurge` binds. A route that is being handed over needs pods of its own, as a named one does. */
@@ -98,6 +108,31 @@ export function endsOutage({ action, before }: WriteEvidence): boolean {
 export function routeNamed(view: View, name: string): Split | UnnamedSplit | undefined {
   const isIt = (split: Split): boolean => split.name === name;
   return view.splits.find(isIt) ?? view.headerRoutes.find(isIt) ?? view.unnamed.find(isIt);
+}
+
+/**
+ * A route that this update has steered and is home again, on a stable Service that the spec still names. Its clients
+ * have had no time to move, so it keeps its pods until the update ends.
+ */
+export function strandingBreach({ before, after, action, history }: WriteEvidence): Breach {
+  const { steered } = history;
+  if (!steered || action.type === "UpdateReplicaSet" || isPromoted(after) || saysInvalid(after)) return undefined;
+  const { present, wirings, named, unnamed } = after.routing;
+  const wasRouted = (id: string): boolean =>
+    wirings.some((each) => each !== present && each.routers.length > 0 && each.stableSide.includes(id));
+  const isHome = ({ name, pinned }: Entry): boolean =>
+    pinned &&
+    name !== idlePingPong(after) &&
+    present.stableSide.includes(idOf("Service", name)) &&
+    wasRouted(idOf("Service", name));
+  for (const was of before.unnamed.filter(({ name, entries }) => steered.includes(name) && entries.every(isHome))) {
+    // An object that the spec still names follows the new spec at once.
+    const object = unnamed.find(({ route }) => route.name === was.name)?.route.object;
+    const is = after.unnamed.find(({ name }) => name === was.name);
+    if (is && is.failing > was.failing + EPSILON && !named.some((route) => route.object === object))
+      return `${is.name}, which left the spec in this update, fails ${percent(is.failing)} of its requests`;
+  }
+  return undefined;
 }
 
 /** A route that a write lets go, or leaves behind, in such a way that it reaches a revision that is still on trial. */

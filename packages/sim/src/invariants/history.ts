@@ -16,6 +16,7 @@ import {
   changesOf,
   type Delays,
   delaysOf,
+  isPromoted,
   saysInvalid,
   stableOf,
   strategyOf,
@@ -51,6 +52,7 @@ export interface Attempt {
    * former stable.
    */
   readonly unrecorded?: readonly string[];
+
   readonly replicasPeak: number;
   readonly trials: readonly Trial[];
 }
@@ -66,6 +68,8 @@ export interface History {
   readonly migration: Migration;
   /** Those that the controller has acted on, the latest first. One that came and went unseen has left nothing behind. */
   readonly wirings: readonly Wiring[];
+  /** The routes whose weights it has changed in this update. They stay its concern if the spec stops naming them. */
+  readonly steered?: readonly string[] | undefined;
   /** The uids of the objects that there were when it took over from another controller. */
   readonly inherited?: ReadonlySet<string | undefined>;
   /** By ReplicaSet, when a write of the controller's took the last of its traffic. */
@@ -167,6 +171,8 @@ function progressed(history: History, before: View, after: View, nowMs: number):
   };
 }
 
+const isUpdating = (view: View): boolean => stableOf(view) !== undefined && !isPromoted(view);
+
 function observed(history: History, before: View, after: View, nowMs: number): History {
   let { stables, stableUid, drainedMs } = history;
   for (const { name, role, pinnedShare, size, replicaSet } of after.revisions) {
@@ -184,7 +190,14 @@ function observed(history: History, before: View, after: View, nowMs: number): H
   const isLatest = ({ number = 0 }: Revision): boolean => after.revisions.every((each) => (each.number ?? 0) <= number);
   const canary = after.revisions.find((each) => each.role === "new" && isLatest(each))?.name;
   if (canary && stables.includes(canary)) stables = stables.filter((name) => name !== canary);
-  return { ...history, attempt, stables, stableUid, drainedMs };
+  return {
+    ...history,
+    attempt,
+    stables,
+    stableUid,
+    drainedMs,
+    steered: isUpdating(after) ? history.steered : undefined,
+  };
 }
 
 function shortest(delays: Delays | undefined, view: View): Delays {
@@ -313,12 +326,21 @@ export function reshapes({ action }: WriteEvidence): boolean {
   return action.type !== "UpdateStatus";
 }
 
+/** The record on this object, unless it is an old ReplicaSet that has kept the one of its day. */
+function recordInForce({ revisions }: View, object: KubeObject | undefined): unknown {
+  const recordOn = (each: KubeObject | undefined): unknown =>
+    parsedJson(each?.metadata.annotations?.[ANNOTATIONS.strategies]);
+  const serialOn = (each: KubeObject | undefined): number => Number(field(recordOn(each), "serial"));
+  return revisions.some(({ replicaSet }) => serialOn(replicaSet) > serialOn(object)) ? undefined : recordOn(object);
+}
+
 /** Under an invalid spec, only the controller's record shows which strategy it is acting on. */
 function wiringsAfter({ history: { wirings }, subject, action, after }: WriteEvidence): readonly Wiring[] {
   if (subject.kind !== "Rollout" || action.target.kind === "Rollout") return wirings;
-  const strategy = saysInvalid(after)
-    ? field(parsedJson(targetAmong(after.objects, action)?.metadata.annotations?.[ANNOTATIONS.strategies]), "strategy")
-    : field(subject, "spec", "strategy");
+  const strategy = field(
+    saysInvalid(after) ? recordInForce(after, targetAmong(after.objects, action)) : field(subject, "spec"),
+    "strategy",
+  );
   if (strategy === undefined || sameJson(strategy, wirings[0]?.strategy)) return wirings;
   const latest = wiringOf(strategy);
   return [latest, ...wirings.filter(({ key }) => key !== latest.key)];
@@ -329,6 +351,13 @@ function lacksVerdict(view: View, { trials }: Attempt): boolean {
   const isAsked = items(blueGreenOf(view), "prePromotionAnalysis", "templates").length > 0;
   if (!isAsked || view.rollout.status?.blueGreen?.scaleUpPreviewCheckPoint) return false;
   return trials.findLast(({ purpose }) => purpose === "PrePromotion")?.result !== "Successful";
+}
+
+function steeredAfter({ before, after, action }: WriteEvidence, { steered }: History): History["steered"] {
+  if (action.type !== "SetTrafficWeights" || !isUpdating(after)) return steered;
+  const isChanged = ({ name, weights }: View["splits"][number]): boolean =>
+    before.splits.some((was) => was.name === name && !sameJson(was.weights, weights));
+  return [...new Set([...(steered ?? []), ...after.splits.filter(isChanged).map(({ name }) => name)])].sort();
 }
 
 /** After a write of the controller's, which stored `change`. */
@@ -342,6 +371,7 @@ export function rememberWrite(context: WriteEvidence, change: CacheEntry): Histo
     if (drained && !context.isBeingRefused("ClearScaleDownDeadline", name))
       drainedMs = withEntry(drainedMs, name, nowMs);
   }
+
   const trial = startedTrial(context);
   if (trial) {
     const started = {
@@ -367,6 +397,7 @@ export function rememberWrite(context: WriteEvidence, change: CacheEntry): Histo
     delays: drainedMs.size > 0 ? shortest(next.delays, asKnown) : undefined,
     shapes,
     wirings: wiringsAfter(context),
+    steered: steeredAfter(context, next),
     origins:
       action.type === "CreateReplicaSet"
         ? withEntry(next.origins, action.target.name, wantedTemplate(asKnown))

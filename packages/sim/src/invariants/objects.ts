@@ -144,9 +144,16 @@ function impatienceBreach({ before, action, subject }: WriteEvidence): Breach {
     .map((template) => findObject(before.objects, "Service", text(template, "service", "name")))
     .find((service) => {
       const owner = service && controllerOf(service);
-      return owner?.kind === "Experiment" && owner.uid !== subject.metadata.uid;
+      // Another Rollout's Experiment may hold the name for as long as it likes.
+      const isAnothers = before.others.some(({ objects, rollout }) =>
+        objects.some((each) => each.metadata.uid === owner?.uid && controllerOf(each)?.uid === rollout.metadata.uid),
+      );
+      return owner?.kind === "Experiment" && owner.uid !== subject.metadata.uid && !isAnothers;
     });
-  return held && `${subject.metadata.name} went to Error instead of waiting for the Service ${held.metadata.name}`;
+  const isTheCause = held && text(action.status, "message")?.includes(`"${held.metadata.name}"`);
+  return (
+    isTheCause && `${subject.metadata.name} went to Error instead of waiting for the Service ${held.metadata.name}`
+  );
 }
 
 export const oneObjectPerPurpose: BuiltInInvariant = {

@@ -5,6 +5,7 @@ import { ANNOTATIONS, sameJson } from "@rollstate/core/internal";
 import { findObject } from "../cluster/cluster.ts";
 import { runsPods } from "../cluster/pods.ts";
 import { field, labels, text } from "../view/fields.ts";
+import type { Route } from "../view/routers/reading.ts";
 import { meets } from "../view/split.ts";
 import { wantedImage, wantedTemplate } from "../view/template.ts";
 import { isHeld, isOwn, type Revision, type View } from "../view/view.ts";
@@ -16,6 +17,7 @@ import type { Breach } from "./invariant.ts";
 import { abandonedService, misplacedStableService } from "./services.ts";
 import {
   blueGreenOf,
+  canaryOf,
   chosenCanarySize,
   delaySeconds,
   EPSILON,
@@ -125,8 +127,14 @@ function asksForStable(view: View, { name, image, replicaSet }: Revision, { orig
 function canGoBack(view: View, stable: Revision): boolean {
   const { named, unnamed, wirings } = view.routing;
   const isNamed = (name: string): boolean => wirings.some((each) => names(each, idOf("Service", name)));
-  if (!isPlainCanary(view) && servicesOf(view).some((each) => isNamed(each.metadata.name) && misses(each, stable)))
-    return false;
+  // The present canary Service only has to lose its weight.
+  const isWayBack = (name: string): boolean =>
+    isNamed(name) && (wirings.length > 1 || name !== canaryOf(view)?.canaryService);
+  const missing = [
+    ...vitalCutOff(view),
+    ...servicesOf(view).filter((each) => isWayBack(each.metadata.name) && misses(each, stable)),
+  ];
+  if (!isPlainCanary(view) && missing.length > 0) return false;
   const destinations = [...named, ...unnamed.map(({ route }) => route)].flatMap((route) => route.destinations);
   const { stableSide } = wiringOf(view.rollout.spec.strategy);
   // Subsets that are out of sight may come back selecting any revision.
@@ -134,7 +142,12 @@ function canGoBack(view: View, stable: Revision): boolean {
     !id.startsWith("Service ") && !destinations.some((each) => each.id === id && each.selector);
   if (view.routing.followed[0]?.stableSide.some(isUnread) && stableSide.some(isUnread)) return false;
   const isGone = destinations.some(({ id, selector }) => stableSide.includes(id) && selector === undefined);
-  const hasNoWay = isGone || named.some(({ name }) => isLedAway(view, name));
+  // Each of a ping-pong pair counts as a stable side, so a route that has lost one of them is not seen as led away.
+  const lacksOne = (route: Route): boolean =>
+    !stableSide.every((id) => route.destinations.some((each) => each.id === id));
+  const isBroken =
+    view.routing.present.pingPong && named.some((route) => !route.byHeader && !route.mirrors && lacksOne(route));
+  const hasNoWay = isGone || isBroken || named.some(({ name }) => isLedAway(view, name));
   return !isDirected(view) || (!hasNoWay && servicesWithoutPods(view).length === 0);
 }
 

@@ -14,6 +14,7 @@ import { playAftermath } from "./aftermath.ts";
 import { describe } from "./describe.ts";
 import { notesOn } from "./notes.ts";
 import { pluginsOf, type SimulateOptions, setupOf } from "./options.ts";
+import { releasedOutages } from "./outages.ts";
 import type { Checkpoint, Happening, Run, TraceEntry, Violation } from "./run.ts";
 import type { Scenario } from "./scenario.ts";
 
@@ -115,7 +116,11 @@ export function record(
       const { armed } = world;
       playAftermath(session);
       const invariants = setup.invariants.map(({ id }) => id);
-      const parts = { trace: trace.slice(0, length), aftermath: trace.slice(length), notes: notesOn(trace, armed) };
+      const parts = {
+        trace: trace.slice(0, length),
+        aftermath: trace.slice(length),
+        notes: [...notesOn(trace, armed), ...releasedOutages(trace)],
+      };
       const coverage = tally && { coverage: () => tally.findings(length).coverage };
       return {
         scenario: { ...scenario, events },

@@ -1,9 +1,10 @@
 // The routes that requests take to a Rollout's pods. A proxy does not read the Rollout, so a route goes on carrying
 // traffic when the spec stops naming it, is invalid or is deleted.
+
 import type { KubeObject, Router } from "@rollstate/core";
 import { controllerOf, namespaceOf } from "@rollstate/core/internal";
 import { withEntry } from "../cluster/maps.ts";
-import { field } from "./fields.ts";
+import { field, items, parsedJson, text } from "./fields.ts";
 import { alb } from "./routers/alb.ts";
 import { ambassador } from "./routers/ambassador.ts";
 import { apisix } from "./routers/apisix.ts";
@@ -81,13 +82,21 @@ export interface Memory {
 
 const weightsOf = ({ destinations }: Route): string => destinations.map(({ id, weight }) => `${id} ${weight}`).join();
 
-/** Whether the controller has written the object, by what the object itself shows. */
-function bearsMark(object: KubeObject | undefined): boolean {
+/** Whether the controller has written the object, by what the object itself shows: for this Rollout, or with none for any. */
+function bearsMark(object: KubeObject | undefined, rollout: string | undefined): boolean {
   if (!object) return false;
-  return controllerOf(object)?.kind === "Rollout" || object.metadata.annotations?.["rollstate/claims"] !== undefined;
+  const owner = controllerOf(object);
+  const claims = items(parsedJson(object.metadata.annotations?.["rollstate/claims"]));
+  const holders = [...(owner?.kind === "Rollout" ? [owner.name] : []), ...claims.map((each) => text(each, "rollout"))];
+  return holders.some((name) => name === (rollout ?? name));
 }
 
-function handoverOf(route: Route, wiring: Wiring, { present, wirings, firstWeights }: Past): Handover {
+function handoverOf(
+  route: Route,
+  wiring: Wiring,
+  { present, wirings, firstWeights }: Past,
+  isMarked: boolean,
+): Handover {
   if (route.byHeader || route.mirrors) return "diverted";
   // Whoever makes the stable Service the canary's has sent its clients there, and left the route no way back.
   const later = wirings.slice(0, wirings.indexOf(wiring));
@@ -104,7 +113,7 @@ function handoverOf(route: Route, wiring: Wiring, { present, wirings, firstWeigh
     // Weights that are still as the user wrote them are not the controller's to take back.
     const [first = "", now] = [firstWeights.get(route.name), weightsOf(route)];
     const isRewired = route.destinations.some((each) => !first.includes(`${each.id} `) && !isArm(each));
-    const weighed = bearsMark(route.object) || (first !== now && !isRewired);
+    const weighed = isMarked || (first !== now && !isRewired);
     return weighed ? "diverted" : "released";
   }
   return used.some((each) => isPinned(each) && !each.unmarked && !names(present, each.id)) ? "pinned" : "released";
@@ -138,6 +147,8 @@ function read(
   let { firstWeights } = routing;
   for (const route of named)
     if (!firstWeights.has(route.name)) firstWeights = withEntry(firstWeights, route.name, weightsOf(route));
+  const isMarked = ({ object }: Route): boolean =>
+    bearsMark(object, hasCompany ? scene.rollout.metadata.name : undefined);
   const known = [...named];
   const unnamed: Routing["unnamed"][number][] = [];
   const add = (route: Route, handover: Handover): void => {
@@ -147,7 +158,8 @@ function read(
   };
   for (const wiring of wirings) {
     if (wiring === present) continue;
-    for (const route of routesUnder(wiring, scene, routers)) add(route, handoverOf(route, wiring, routing));
+    for (const route of routesUnder(wiring, scene, routers))
+      add(route, handoverOf(route, wiring, routing, isMarked(route)));
   }
   // The weights are the work of a strategy with a router, if any is known.
   const hasRouter = ({ routers }: Wiring): boolean => routers.length > 0;
@@ -156,9 +168,9 @@ function read(
       add(
         route,
         (hasRouter(wiring) || !wirings.some(hasRouter)) &&
-          bearsMark(route.object) &&
+          isMarked(route) &&
           !inherited?.has(route.object?.metadata.uid)
-          ? handoverOf(route, wiring, routing)
+          ? handoverOf(route, wiring, routing, true)
           : "released",
       );
   }

@@ -1,11 +1,12 @@
 // Bugs that lie just outside an invariant's exception, and that a wider one would let through.
 import { editObject, isWrite } from "@rollstate/core";
 import { ANNOTATIONS, edited, wakeAt } from "@rollstate/core/internal";
-import { manifestsOf } from "../../src/testing/application.ts";
+import { manifestsOf, strategyOf } from "../../src/testing/application.ts";
 import {
   countingUnreadyPods,
   HASH,
   misreading,
+  misreadingRollout,
   ofKind,
   plain,
   real,
@@ -69,7 +70,102 @@ const bystander = edited(plain(1).at(-1), ({ metadata, spec }) => {
   spec.template.metadata.labels = strangers;
 });
 
+const blindTo = (kind) => {
+  const without = (snapshot) => ({ ...snapshot, objects: snapshot.objects.filter((each) => each.kind !== kind) });
+  return {
+    ...real,
+    reconcile: (snapshot, rollout) => real.reconcile(without(snapshot), rollout),
+    explain: (snapshot, rollout) => real.explain(without(snapshot), rollout),
+  };
+};
+const lagging = { conditions: [{ type: "Accepted", status: "True", observedGeneration: 1 }] };
+const unverified = { type: "TargetGroupWeights", status: "False", reason: "Unverified", message: "not yet" };
+const shedding = {
+  dynamicStableScale: true,
+  steps: [{ setWeight: 50 }, { pause: {} }, { setWeight: 100 }, { pause: {} }],
+};
+const smiInstead = strategyOf({ canary: shedding, router: "smi" });
+
 export const EXCUSED_BUGS = [
+  {
+    bug: "an abort waits for a Gateway whose status lags",
+    story: [v2, patch("HTTPRoute", "web", { status: { parents: [lagging] } }), { abort: true }],
+    invariant: "settles",
+    manifests: behind("gatewayApi"),
+    reconciler: claiming({ on: "router", message: "not yet" }),
+  },
+  {
+    bug: "an update waits for AWS, with no load balancer there",
+    story: [v2],
+    invariant: "settles",
+    manifests: routed({ steps: unpaused }),
+    reconciler: {
+      ...stalling({ on: "router", message: "not yet" }),
+      reconcile: (...given) =>
+        stalling({})
+          .reconcile(...given)
+          .map((action) =>
+            action.status?.currentStepIndex === 1
+              ? {
+                  ...action,
+                  status: {
+                    ...action.status,
+                    conditions: [...action.status.conditions, { ...action.status.conditions[0], ...unverified }],
+                  },
+                }
+              : action,
+          ),
+    },
+  },
+  ...["VirtualService", "Deployment"].map((kind) => ({
+    bug: `a ${kind} is overlooked, and reported as missing`,
+    story: [],
+    invariant: "settles",
+    says: "reported as missing",
+    manifests: manifestsOf({ canary: { steps }, router: "istio", workloadRef: { replicas: 1, scaleDown: "never" } }),
+    reconciler: blindTo(kind),
+  })),
+  {
+    bug: "an abort is ignored while the canary Service asks for a label that no pod has",
+    story: [v2, patch("Service", "web-canary", { spec: { selector: { track: "none" } } }), { abort: true }],
+    invariant: "escapes",
+    says: "should stop only the update",
+    manifests: behind("istio"),
+    reconciler: tampering((actions, _, { status }) =>
+      actions.filter(({ type }) => !status?.abort || type === "UpdateStatus"),
+    ),
+  },
+  {
+    bug: "the route of a router that has just been replaced is left with no pod",
+    story: [v2, { strategy: smiInstead }, { promote: true }],
+    invariant: "no-blackhole",
+    says: "left the spec in this update",
+    manifests: manifestsOf({ spec: { replicas: 4 }, canary: shedding, router: "nginx" }),
+    reconciler: tampering((actions, snapshot, { spec, status }) =>
+      spec.strategy.canary.trafficRouting.smi &&
+      status?.currentStepIndex === 3 &&
+      status.canary.weights.canary.weight === 100 &&
+      !actions.some(isWrite)
+        ? emptying(replicaSetOf(snapshot, status.stableRS))
+        : actions,
+    ),
+  },
+  {
+    bug: "a Rollout that is created again takes a stable with no pods for a former one",
+    story: [
+      v2,
+      { promote: true },
+      { delete: { kind: "Rollout", cascade: "orphan" } },
+      { restore: { kind: "Rollout" } },
+    ],
+    invariant: "gates-hold",
+    says: "only because the Rollout was created again",
+    manifests: routed(shedding),
+    reconciler: misreadingRollout((rollout) => {
+      if (rollout.spec.template.spec.containers[0].image === "web:v2" && !rollout.status?.stableRS)
+        rollout.status = { stableRS: "none" };
+    }),
+  },
   {
     bug: "an update waits for a router whose status is up to date",
     story: [v2],

@@ -28,7 +28,7 @@ function canTakeAll(view: View, stable: Revision): boolean {
   return stable.ready >= Math.max(1, needed) && !isStableCutOff(view);
 }
 
-function unheededAbort(view: View): Breach {
+export function unheededAbort(view: View): Breach {
   const stable = stableOf(view);
   const rejected = view.aborted ? view.revisions.find(({ role }) => role === "new") : undefined;
   if (!stable || !rejected || !canTakeAll(view, stable)) return undefined;

@@ -3,7 +3,7 @@
 import { activeRevision } from "../observe/counts.ts";
 import { isFormerStable, type Revision } from "../observe/revisions.ts";
 import { analysisUseAt } from "../observe/runs.ts";
-import { sideSelects } from "../observe/traffic.ts";
+import { isVitalCanary, sideSelects } from "../observe/traffic.ts";
 import type { View } from "../observe/view.ts";
 import type { Attempt } from "./attempt.ts";
 import { DONE, type Gate, inEffectGate, pauseGate, podsGate, trafficGate, type Verdict } from "./gate.ts";
@@ -20,7 +20,11 @@ function beforeSwitch(view: View, start: Attempt): Verdict {
   const previewed = start.runs.PrePromotion !== undefined || start.pauses.length > 0 || start.resumed;
   if (!previewed) {
     const pods = podsGate(newest, previewSize(view));
-    const shown = trafficGate(sideSelects(traffic, "canary", newest.hash), "the preview Service has not moved yet");
+    const staysAway = previewSize(view) === 0 && isVitalCanary(traffic, settings.blueGreen.previewService);
+    const shown = trafficGate(
+      staysAway || sideSelects(traffic, "canary", newest.hash),
+      "the preview Service has not moved yet",
+    );
     const gate = pods.state === "done" ? shown : pods;
     if (gate.state !== "done") return { gate, attempt: start };
   }

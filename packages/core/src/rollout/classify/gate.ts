@@ -2,7 +2,7 @@ import type { Call } from "../../actions/call.ts";
 import { contestedRefusals, describeRefusal } from "../../actions/refused.ts";
 import { formatTime, parseTime } from "../../support/time.ts";
 import type { StepState, Wait } from "../explanation.ts";
-import { podsWait, type Revision } from "../observe/revisions.ts";
+import { podsWait, type Revision, statusLags } from "../observe/revisions.ts";
 import { unverifiedWait } from "../observe/verified.ts";
 import type { View } from "../observe/view.ts";
 import type { Attempt, PauseReason } from "./attempt.ts";
@@ -43,7 +43,9 @@ export function pluginPause(gate: Gate | undefined): Wait | undefined {
 }
 
 export function podsGate(revision: Revision, needed: number): Gate {
-  return revision.ready >= needed ? DONE : { state: "scaling", wait: podsWait(revision, needed) };
+  if (revision.ready < needed) return { state: "scaling", wait: podsWait(revision, needed) };
+  const message = `ReplicaSet ${revision.name} has yet to report on its latest spec`;
+  return needed > 0 && statusLags(revision) ? { state: "scaling", wait: { on: "pods", message } } : DONE;
 }
 
 export function trafficGate(inPlace: boolean, message: string): Gate {

@@ -25,6 +25,7 @@ export function unfinishedHandovers(view: View): Handover[] {
   return view.traffic.handovers.filter(
     (handover) =>
       ((handover.routes.length > 0 || handover.pinned.length === 0) && isUnderWay) ||
+      handover.lasts ||
       !mayUnpin(view, handover) ||
       handover.pinned.some(canBeUnpinned),
   );

@@ -1,14 +1,21 @@
 // What becomes of the routes and selectors of earlier strategies: they go back to stable, follow it, and are let go.
+
 import { canBeUnpinned, mayUnpin } from "../classify/handover.ts";
 import type { Phase } from "../classify/phase.ts";
+import type { WeightedRoute } from "../observe/traffic.ts";
 import { hasWeightOffStable, isDiverted, type Selector, selectedHash } from "../observe/traffic.ts";
 import type { View } from "../observe/view.ts";
 
 /** Whether stable must have the pods for all the traffic, as a former route sends it there or is about to. */
 export function stableTakesFormerRoutes({ traffic }: View): boolean {
+  // Weight that moves between two Services which both select every pod needs no more of them.
+  const isOpen = ({ stable, canary, weights }: WeightedRoute): boolean =>
+    weights.arms.length === 0 && [stable, canary].every((name) => selectedHash(traffic, name) === undefined);
   return traffic.handovers.some(({ routes }) =>
     routes.some(
-      (route) => hasWeightOffStable(route) || (!route.hasManagedRoutes && selectedHash(traffic, route.stable)),
+      (route) =>
+        (hasWeightOffStable(route) && !isOpen(route)) ||
+        (!route.hasManagedRoutes && selectedHash(traffic, route.stable)),
     ),
   );
 }

@@ -28,7 +28,8 @@ export function movesBeforePods(view: View, selector: Selector, role: Role): boo
 
 /**
  * The Service that must select the candidate before that gets more pods. It may first have to give a superseded
- * revision's weight back. A sick or cut-off stable could hold that up for ever, and the candidate may be the cure, so it goes ahead.
+ * revision's weight back. A sick or cut-off stable could hold that up for ever, and the candidate may be the cure, so it
+ * goes ahead. A stable that is growing back cannot be told from a sick one, and is waited for.
  */
 export function awaitedSelector(view: View, { attempt }: Phase, role: Role): string | undefined {
   const { revisions, stable, settings, traffic } = view;

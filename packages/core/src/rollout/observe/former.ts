@@ -17,12 +17,14 @@ import {
 } from "../../routers/index.ts";
 import { hasBeenStable } from "../../routers/record.ts";
 import type { Router } from "../../routers/router.ts";
+import type { NamedService } from "../../routers/services.ts";
 import { NO_PODS } from "../../routers/shared/side.ts";
 import {
   type Handover,
   isDiverted,
   isPinnedBy,
   isUpdating,
+  isVitalCanary,
   type ObservedRouter,
   routesOf,
   type Selector,
@@ -80,13 +82,9 @@ function onScale(route: WeightedRoute, from: number, to: number): WeightedRoute 
   return { ...route, weights, unsteered: true };
 }
 
-function withFormer(later: Traffic, wiring: Wiring, scene: Scene): Traffic {
-  const { snapshot, available, totalWeight } = scene;
+function withFormer(later: Traffic, wiring: Wiring, routers: readonly ObservedRouter[], scene: Scene): Traffic {
+  const { snapshot, totalWeight } = scene;
   const rollout = wiredAs(scene.rollout, wiring);
-  const governors = [...later.routers, ...later.handovers.flatMap(({ routers }) => routers)];
-  const routers = routersOf(snapshot, rollout, available).flatMap(
-    (one) => formerRouter(one, governors, `former ${one.router.name} ${later.handovers.length + 1}`) ?? [],
-  );
   const selectors = [
     ...servicesNamedBy(rollout).map((named) => serviceSelector(snapshot, rollout, named)),
     ...routers.flatMap(subsetSelectors),
@@ -110,7 +108,7 @@ function withFormer(later: Traffic, wiring: Wiring, scene: Scene): Traffic {
   // A stable Service with no route may have clients too. A canary without a router opens it to all pods at once.
   const direct =
     all.length === 0 && !scene.isBasic
-      ? servicesNamedBy(rollout).filter(({ side }) => hasBeenStable(wiring, side))
+      ? pinned.filter(({ service, side }) => service && hasBeenStable(wiring, side))
       : [];
   const weights = weightsOf(totalWeight, 0, []);
   for (const stable of whole.length > 0 ? whole : direct.map(({ name }) => name))
@@ -118,25 +116,23 @@ function withFormer(later: Traffic, wiring: Wiring, scene: Scene): Traffic {
   // A header route may outlive the split that it was copied from.
   for (const way of unread?.state.managedRoutes?.length ? waysOf(unread) : [])
     all.push({ ...way, weights, hasManagedRoutes: true, unsteered: true, router: unread });
-  // A route that is home, through a Service that is named again or no longer pinned, is a client like any other.
-  // Not so under a canary without a router, which would empty its stable Service before the update ends.
+  // A route that is home, through a Service that is named again or no longer pinned, is a client like any other. But
+  // an update may empty its stable Service, and that is not done to a route which left the spec in that very update.
   const isUnderWay = isUpdating(later, scene.newestHash, rollout.status?.stableRS);
-  const held =
-    isUnderWay && scene.isBasic
-      ? [...pinned, ...later.selectors.filter(({ side, hash }) => side === "stable" && hash)]
-      : pinned;
-  const routes = all.filter((route) => isDiverted(route) || held.some(({ name }) => name === route.stable));
+  const lasts = isVitalCanary({ routes: all }, scene.rollout.spec.strategy.blueGreen?.previewService);
+  const held = isUnderWay
+    ? [...pinned, ...later.selectors.filter(({ side, hash }) => side === "stable" && hash)]
+    : pinned;
+  const routes = all.filter((route) => lasts || isDiverted(route) || held.some(({ name }) => name === route.stable));
   if (routes.length === 0 && pinned.length === 0) {
-    // Another writer may put a route's weight back. An object that is missing may be restored as it was, pinned to a
-    // revision that the update is about to replace.
-    const mayReturn =
-      routers.some((router) => objectsOf(router).length > 0) ||
-      selectors.some(({ hash }) => hash === NO_PODS) ||
-      routers.some(({ state }) => state.problems?.some(({ missing }) => missing));
+    // Another writer may put a route's weight or a Service's pin back. An object that is missing may be restored as it
+    // was, pinned to a revision that the update is about to replace.
+    const isLeft = ({ name }: NamedService): boolean => !later.selectors.some((other) => other.name === name);
+    const mayReturn = routers.length > 0 || servicesNamedBy(rollout).some(isLeft);
     const remembered: Handover = { wiring, routers: [], routes, pinned };
     return mayReturn && isUnderWay ? { ...later, handovers: [...later.handovers, remembered] } : later;
   }
-  const handover: Handover = { wiring, routers, routes, pinned };
+  const handover: Handover = { wiring, routers, routes, pinned, lasts };
   return {
     ...later,
     selectors: [...later.selectors, ...selectors],
@@ -147,5 +143,13 @@ function withFormer(later: Traffic, wiring: Wiring, scene: Scene): Traffic {
 
 /** The present traffic, and that of each former wiring which still carries some or pins a selector. */
 export function withFormerTraffic(present: Traffic, wirings: readonly Wiring[], scene: Scene): Traffic {
-  return wirings.reduce((later, wiring) => withFormer(later, wiring, scene), present);
+  // One that has nothing left to give back still governs its objects, or an earlier one would undo what it did.
+  const governors = [...present.routers];
+  return wirings.reduce((later, wiring) => {
+    const routers = routersOf(scene.snapshot, wiredAs(scene.rollout, wiring), scene.available).flatMap(
+      (one) => formerRouter(one, governors, `former ${one.router.name} ${later.handovers.length + 1}`) ?? [],
+    );
+    governors.push(...routers);
+    return withFormer(later, wiring, routers, scene);
+  }, present);
 }

@@ -1,9 +1,17 @@
 // A Service's selector has other keys beside the hash, and a revision's pods are behind it only if they meet them all.
+
 import { LABELS } from "../../resources/keys.ts";
 import { NO_PODS, SIDES } from "../../routers/shared/side.ts";
 import type { Wait } from "../explanation.ts";
 import type { Revision } from "./revisions.ts";
-import { hasWeightOffStable, leastWeight, type Selector, selectedHash, type Traffic } from "./traffic.ts";
+import {
+  hasWeightOffStable,
+  isVitalCanary,
+  leastWeight,
+  type Selector,
+  selectedHash,
+  type Traffic,
+} from "./traffic.ts";
 import type { View } from "./view.ts";
 import { runsPods } from "./workload.ts";
 
@@ -83,12 +91,7 @@ function whyEmpty(view: View, selector: Selector): string | undefined {
 /** A stable Service that selects other pods may still be no way back from an update, or be left on an old revision. */
 function whyNoWayBack({ stable, traffic }: View, selector: Selector): string | undefined {
   // A former Service goes back to stable too, and so does a canary Service that a proxy cannot bear to be empty.
-  const isWayBack =
-    selector.side === "stable" ||
-    selector.former ||
-    traffic.routes.some(
-      ({ canary, router }) => canary === selector.name && router?.router.neverEmpty?.includes("canary"),
-    );
+  const isWayBack = selector.side === "stable" || selector.former || isVitalCanary(traffic, selector.name);
   const label = isWayBack ? missedLabel(selector, stable) : undefined;
   return label && `cannot select the stable revision: the pods of ReplicaSet ${stable.name} lack the label ${label}`;
 }

@@ -1,14 +1,18 @@
+import { statusIsFresh } from "../../cluster/replica-set.ts";
 import { type ClusterSnapshot, list } from "../../cluster/snapshot.ts";
 import { hashOf } from "../../identity/hash-label.ts";
 import { ANNOTATIONS } from "../../resources/keys.ts";
 import { controllerOf, isOwnedBy, KINDS, namespaceOf } from "../../resources/kinds.ts";
 import type { LabelSelector, ReplicaSet } from "../../resources/kubernetes.ts";
 import type { Rollout, RolloutStatus } from "../../resources/rollout.ts";
+import { hasBeenStable } from "../../routers/record.ts";
+import { servicesNamedBy } from "../../routers/services.ts";
 import { parseTime } from "../../support/time.ts";
 import { selectorMatches } from "../../validation/index.ts";
 import type { Wait } from "../explanation.ts";
 import { type Identity, replicaSetRef } from "../revision/identity.ts";
 import { countAvailable, isRestarting } from "./pods.ts";
+import { serviceSelector } from "./traffic.ts";
 
 export interface Revision {
   readonly name: string;
@@ -45,6 +49,11 @@ export const UNKNOWN_PREDECESSOR = "unknown";
 
 export function annotationOf({ replicaSet }: Revision, key: string): string | undefined {
   return replicaSet?.metadata.annotations?.[key];
+}
+
+/** A status that lags its ReplicaSet's spec may count pods that have gone, so it is no evidence on which to go on. */
+export function statusLags({ replicaSet }: Revision): boolean {
+  return replicaSet !== undefined && !statusIsFresh(replicaSet);
 }
 
 export function podsWait({ name, ready }: Revision, needed: number): Wait {
@@ -86,10 +95,17 @@ function revisionOf(replicaSet: ReplicaSet, availableMax: number): Revision {
   };
 }
 
-/** A revision that has been replaced has no pods, or a scale-down deadline. */
-function isInUse(revision: Revision): boolean {
+/** A revision that has been replaced has a scale-down deadline, or no pods and no stable Service. */
+function isInUse(revision: Revision, selected: readonly (string | undefined)[]): boolean {
   if (annotationOf(revision, ANNOTATIONS.idleStable) !== undefined) return true;
-  return revision.size > 0 && revision.deadlineMs === undefined;
+  return revision.size > 0 ? revision.deadlineMs === undefined : selected.includes(revision.hash);
+}
+
+/** Which of a ping-pong pair was stable is lost with the status, so both count. */
+function behindStableServices(snapshot: ClusterSnapshot, rollout: Rollout): (string | undefined)[] {
+  return servicesNamedBy(rollout)
+    .filter(({ side }) => hasBeenStable(rollout.spec, side))
+    .map((named) => serviceSelector(snapshot, rollout, named).hash);
 }
 
 /**
@@ -97,9 +113,12 @@ function isInUse(revision: Revision): boolean {
  * Say revision 3 set out to replace revision 1: if 1 is still in use, that update has not passed its gates and 1 is
  * stable. Another controller does not record what it replaces, so there the earliest revision in use is taken.
  */
-function inheritedStable(existing: readonly Revision[]): Revision | undefined {
+function inheritedStable(
+  existing: readonly Revision[],
+  selected: readonly (string | undefined)[],
+): Revision | undefined {
   const byNumber = existing.filter(({ hash }) => hash !== "").sort((a, b) => a.number - b.number);
-  const inUse = byNumber.filter(isInUse);
+  const inUse = byNumber.filter((revision) => isInUse(revision, selected));
   const latest = byNumber.at(-1);
   const replaces = latest && annotationOf(latest, ANNOTATIONS.replaces);
   if (replaces === undefined) return inUse[0];
@@ -132,7 +151,8 @@ export function observeRevisions(
     deadlineMs: undefined,
   };
   const highestOther = existing.reduce((high, other) => (other === newest ? high : Math.max(high, other.number)), 0);
-  const stableHash = rollout.status?.stableRS || inheritedStable(existing)?.hash;
+  const stableHash =
+    rollout.status?.stableRS || inheritedStable(existing, behindStableServices(snapshot, rollout))?.hash;
   return {
     revisions: newest.replicaSet ? existing : [...existing, newest],
     newest,

@@ -64,6 +64,8 @@ export interface Handover {
   readonly routes: readonly WeightedRoute[];
   /** The selectors that we narrowed to one revision, and that no later strategy names. */
   readonly pinned: readonly Selector[];
+  /** Set if it outlasts the update, as a route fails whenever blue-green's preview Service is empty. */
+  readonly lasts?: boolean;
 }
 
 export interface Traffic {
@@ -233,6 +235,11 @@ const TINY_WEIGHT = 2 ** -20;
 /** What a side counts for at weight 0: a little, if a header or mirror route leads there or the proxy needs a pod there. */
 export function leastWeight({ hasManagedRoutes, router }: WeightedRoute, side: Side): number {
   return (side === "canary" && hasManagedRoutes) || router?.router.neverEmpty?.includes(side) ? TINY_WEIGHT : 0;
+}
+
+/** Whether a proxy fails a whole route while this canary Service has no ready pod, even at weight 0. */
+export function isVitalCanary({ routes }: Pick<Traffic, "routes">, name: string | undefined): boolean {
+  return routes.some(({ canary, router }) => canary === name && router?.router.neverEmpty?.includes("canary"));
 }
 
 /** The weight that one route sends to the selectors with this hash. */

@@ -1,4 +1,3 @@
-import { statusIsFresh } from "../../cluster/replica-set.ts";
 import type { RolloutPhase, RolloutStatus } from "../../resources/rollout.ts";
 import { joinWithin } from "../../support/size.ts";
 import { parseTime } from "../../support/time.ts";
@@ -7,7 +6,7 @@ import { isPromoted, type Phase } from "../classify/phase.ts";
 import { rivalWaits } from "../classify/rivals.ts";
 import type { Explanation } from "../explanation.ts";
 import { emptyServiceWaits } from "../observe/reach.ts";
-import { hasOrphans } from "../observe/revisions.ts";
+import { hasOrphans, statusLags } from "../observe/revisions.ts";
 import { sendsAllTo, sideSelects } from "../observe/traffic.ts";
 import type { View } from "../observe/view.ts";
 import { configWait } from "../revision/config.ts";
@@ -24,9 +23,8 @@ export function pauseMessage({ rollout }: View, phase: Phase): string | undefine
   return phase.attempt.pauses[0]?.reason ?? byRule ?? pluginPause(phase.gate)?.message;
 }
 
-/** A status that lags its ReplicaSet's spec may count pods that have gone. That is no evidence on which to turn Healthy. */
-export function isTooSoonForHealthy({ status, newest: { replicaSet, size } }: View): boolean {
-  return status.phase !== "Healthy" && replicaSet !== undefined && size > 0 && !statusIsFresh(replicaSet);
+export function isTooSoonForHealthy({ status, newest }: View): boolean {
+  return status.phase !== "Healthy" && newest.size > 0 && statusLags(newest);
 }
 
 /** What keeps the Rollout from being Healthy, in the words that Argo has for each strategy: scripts match on them. */

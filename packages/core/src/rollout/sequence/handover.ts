@@ -38,6 +38,16 @@ function canTakeOver(plan: Plan, sides: readonly Side[]): boolean {
   return mayShiftTo(plan, traffic, { ...traffic, selectors });
 }
 
+/** Whether stable's weight would go to the candidate, as the Service that is to take it over was the canary's before. */
+function successorIsCrossed({ traffic, desired, revisions }: Plan): boolean {
+  const { hash, name } = named(revisions, desired.newest.name);
+  const isLeaving = (selector: Selector): boolean => named(desired.selectors, selector.name).revision !== name;
+  return (
+    desired.canaryWeight < desired.limits.totalWeight &&
+    traffic.selectors.some((one) => one.side === "stable" && !one.former && one.hash === hash && isLeaving(one))
+  );
+}
+
 /**
  * The predecessor's weight may have been another revision's, so the new one gets no more than its step gives, if that
  * is safe.
@@ -54,7 +64,7 @@ export function handOver(plan: Plan): void {
   const { routers } = plan.traffic;
   const sides = routers.flatMap(pendingSplits).flatMap(({ replaced = [] }) => replaced);
   switchAll(plan, ({ name, side }) => sides.includes(side) && !named(plan.traffic.selectors, name).former);
-  if (!canTakeOver(plan, sides)) {
+  if (!canTakeOver(plan, sides) || (sides.includes("stable") && successorIsCrossed(plan))) {
     plan.wait({ on: "pods", message: "a new destination takes over the old one's weight once it has ready pods" });
     return;
   }

@@ -53,7 +53,7 @@ function withoutBlindSide(before: View, { was, is }: SplitChange): SplitChange {
  * Each split that the controller answers for after a write, with what it was before. A new route takes its requests
  * from the first. An unnamed route counts up to the write that releases it, and whenever its weights are written.
  */
-function splitChanges({ before, after, action }: WriteEvidence): SplitChange[] {
+function splitChanges({ before, after, action, history }: WriteEvidence): SplitChange[] {
   const changes: SplitChange[] = after.splits.map((is) => ({
     is,
     was: routeNamed(before, is.name) ?? before.splits[0],
@@ -61,6 +61,7 @@ function splitChanges({ before, after, action }: WriteEvidence): SplitChange[] {
   // A role's labels are checked against the Services that the spec names. What they hide from others is as asked.
   for (const is of action.type === "UpdateReplicaSet" ? [] : after.unnamed) {
     const was = before.unnamed.find(({ name }) => name === is.name);
+    if (action.type !== "ReleaseObject" && history.forgotten?.includes(is.name)) continue;
     // Deleting the object of a route that has been given back leaves its clients with the Service that they call.
     if (!was || is.byHeader || (!isHeld(was) && action.type === "ReleaseObject" && action.verb === "delete")) continue;
     if (isHeld(was) || isHeld(is) || !sameJson(was.weights, is.weights)) changes.push({ was, is });
@@ -114,7 +115,11 @@ function ungatedPodsBreach({ before, after }: WriteEvidence): Breach {
   const hasTrafficToReturn =
     used.some(({ name }) => name === idlePingPong(after)) ||
     before.revisions.some(({ role, pinnedShare }) => role === "old" && pinnedShare > 0);
-  if (isSick && hasTrafficToReturn) return undefined;
+  // A former Traefik route would fail as a whole if the idle Service were pointed at no pod.
+  const isVital = after.routing.unnamed.some(({ route }) =>
+    route.destinations.some(({ name, whenEmpty }) => name === idlePingPong(after) && whenEmpty === "route-fails"),
+  );
+  if ((isSick && hasTrafficToReturn) || isVital) return undefined;
   const started = changesOf(before, after).find(
     ({ was, is }) => is.role === "new" && was.size === 0 && is.size > 0,
   )?.is;
@@ -151,14 +156,16 @@ export const noBlackhole: BuiltInInvariant = {
 
 /** Entries that select the same pods draw on them together. `needOf` may lower what a revision's traffic needs. */
 function shortfall(view: View, split: Split | undefined, needOf: (need: number, workloads: string) => number): number {
-  const pools = new Map<string, { share: number; ready: number }>();
-  for (const { workloads, share, ready } of split?.entries ?? []) {
-    const key = workloads.join();
-    pools.set(key, { ready, share: share + (pools.get(key)?.share ?? 0) });
+  const isEmpty = (name: string): boolean => view.revisions.some((each) => each.name === name && each.size === 0);
+  const pools = new Map<string, Entry>();
+  for (const entry of split?.entries ?? []) {
+    const key = entry.workloads.filter((name) => !isEmpty(name)).join() || entry.workloads.join();
+    const pool = pools.get(key);
+    pools.set(key, pool ? { ...pool, share: pool.share + entry.share } : entry);
   }
-  const missing = ([key, { share, ready }]: [string, { share: number; ready: number }]): number =>
-    Math.max(0, needOf(Math.floor(share * view.replicas + EPSILON), key) - ready);
-  return sumOf([...pools], missing);
+  const missing = ({ workloads, share, ready }: Entry): number =>
+    Math.max(0, needOf(Math.floor(share * view.replicas + EPSILON), workloads.join()) - ready);
+  return sumOf([...pools.values()], missing);
 }
 
 function shareIn(split: Split | undefined, workload: string): number {

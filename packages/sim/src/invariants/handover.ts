@@ -17,6 +17,7 @@ import {
   newestOf,
   percent,
   saysInvalid,
+  stableOf,
   targetAmong,
 } from "./terms.ts";
 
@@ -95,12 +96,18 @@ export function onlyWeighsBack({ action, after: { routing } }: WriteEvidence): b
     .every(({ id, weight }) => weight === 0 || isOn("stableSide", id) || !isOn("canarySide", id));
 }
 
-/** Whether a route that led nowhere is written while stable has no pod. Any weight then goes where its Services lead. */
+/**
+ * Whether a route that led nowhere is written while stable has nothing to offer: it has no pod, or
+ * blue-green has just moved its Service on. Any weight then goes where the route's Services lead.
+ */
 export function endsOutage({ action, before }: WriteEvidence): boolean {
+  const isDead = ({ entries }: Split): boolean => entries.every(({ ready }) => ready === 0);
+  if (action.type !== "SetTrafficWeights" || !before.splits.every(isDead)) return false;
+  const isLive = ({ name, entries }: Split): boolean =>
+    name.startsWith("Service ") &&
+    entries.every(({ pinned, workloads }) => pinned && workloads.includes(newestOf(before)?.name ?? ""));
   return (
-    action.type === "SetTrafficWeights" &&
-    before.revisions.every(({ role, share, ready }) => share === 0 && (role !== "stable" || ready === 0)) &&
-    before.splits.every(({ entries }) => entries.every(({ ready }) => ready === 0))
+    before.revisions.every(({ share }) => share === 0) && (!stableOf(before)?.ready || before.unnamed.some(isLive))
   );
 }
 
@@ -129,7 +136,7 @@ export function strandingBreach({ before, after, action, history }: WriteEvidenc
     // An object that the spec still names follows the new spec at once.
     const object = unnamed.find(({ route }) => route.name === was.name)?.route.object;
     const is = after.unnamed.find(({ name }) => name === was.name);
-    if (is && is.failing > was.failing + EPSILON && !named.some((route) => route.object === object))
+    if (is && object && is.failing > was.failing + EPSILON && !named.some((route) => route.object === object))
       return `${is.name}, which left the spec in this update, fails ${percent(is.failing)} of its requests`;
   }
   return undefined;
@@ -145,11 +152,11 @@ export function leakBreach(before: View, after: View): Breach {
     const is = after.unnamed.find(({ name }) => name === was.name);
     // A route that leads to no pod may be opened to any, as that ends an outage.
     if (!is || reaches(was) || !reaches(is) || was.entries.every(({ ready }) => ready === 0)) continue;
-    if (is.byHeader) return `the header route ${is.name}, which the spec no longer names, was led to ${newest?.name}`;
     // Without a router, every Service that selects all revisions divides its traffic by their pods, as the steps mean.
     const unpinned = is.entries.find(({ pinned, workloads }) => !pinned && workloads.includes(newest?.name ?? ""));
-    if (unpinned && !isPlainCanary(after))
-      return `"${unpinned.name}" still has clients, and was opened to ${newest?.name} in mid-update`;
+    if (unpinned && isPlainCanary(after)) continue;
+    if (is.byHeader) return `the header route ${is.name}, which the spec no longer names, was led to ${newest?.name}`;
+    if (unpinned) return `"${unpinned.name}" still has clients, and was opened to ${newest?.name} in mid-update`;
   }
   return undefined;
 }
@@ -183,6 +190,13 @@ export function goneWaysBack({ routing }: View, { name, handover }: UnnamedSplit
   return (handover === "diverted" && route?.destinations.filter(({ id, selector }) => isStable(id) && !selector)) || [];
 }
 
+/** Whether a person has led the route away and deleted the stable Service, so that no way back is known. */
+function isLedNowhere(view: View, { name }: Split): boolean {
+  const isGone = ({ routers, stableService }: Wiring): boolean =>
+    routers.length > 0 && !findObject(view.objects, "Service", stableService);
+  return isLedAway(view, name) && view.routing.followed.some(isGone);
+}
+
 /** Whoever deletes a Rollout and orphans what it owns has asked to keep the objects that it made. */
 function isOrphaned({ deleted, routing }: View, { name }: Split): boolean {
   const object = routing.unnamed.find((each) => each.route.name === name)?.route.object;
@@ -201,7 +215,7 @@ export function notGivenBack(view: View): Breach {
     const { name, handover, byHeader, weights, entries } = split;
     if (byHeader && isOrphaned(view, split)) continue;
     if (byHeader && handover === "diverted") return `the header route ${name} is still there`;
-    if (handover === "diverted" && goneWaysBack(view, split).length === 0)
+    if (handover === "diverted" && goneWaysBack(view, split).length === 0 && !isLedNowhere(view, split))
       return `${name} was left with the weights ${weights.join(", ")}`;
     const pinned =
       handover === "pinned" &&
@@ -239,9 +253,12 @@ export function underStrategy(view: View, strategy: unknown): View {
     (each): UnnamedSplit => (isTakenUp(each) ? { ...each, handover: "released" } : each),
   );
   const held = [...splits, ...unnamed.filter((each) => isHeld(each) && !each.byHeader)];
-  const isPinnedTo = (name: string): boolean =>
-    held.some(({ entries }) => entries.some(({ pinned, workloads }) => pinned && workloads.includes(name)));
-  const revisions = view.revisions.map((each) => (isPinnedTo(each.name) ? each : { ...each, pinnedShare: 0 }));
+  const entries = held.flatMap((each) => each.entries);
+  const revisions = view.revisions.map((each) => {
+    const reaching = entries.filter(({ workloads }) => workloads.includes(each.name));
+    const isMisled = reaching.length === 0 && splits.length < view.splits.length;
+    return reaching.some(({ pinned }) => pinned) ? each : { ...each, pinnedShare: 0, ...(isMisled && { share: 0 }) };
+  });
   return {
     ...view,
     rollout,

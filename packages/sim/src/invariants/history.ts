@@ -8,6 +8,7 @@ import { field, items, parsedJson, text } from "../view/fields.ts";
 import { wantedTemplate } from "../view/template.ts";
 import { isOwn, type Revision, type View } from "../view/view.ts";
 import { type Wiring, wiringOf } from "../view/wiring.ts";
+import { isHandingOver } from "./handover.ts";
 import type { WriteEvidence } from "./invariant.ts";
 import { type Migration, migrationAfter, NO_MIGRATION } from "./migration.ts";
 import {
@@ -17,6 +18,7 @@ import {
   type Delays,
   delaysOf,
   isPromoted,
+  newestOf,
   saysInvalid,
   stableOf,
   strategyOf,
@@ -70,6 +72,8 @@ export interface History {
   readonly wirings: readonly Wiring[];
   /** The routes whose weights it has changed in this update. They stay its concern if the spec stops naming them. */
   readonly steered?: readonly string[] | undefined;
+  /** The routes whose record was deleted with an earlier Rollout's ReplicaSets, and that this one has never named. */
+  readonly forgotten?: readonly string[] | undefined;
   /** The uids of the objects that there were when it took over from another controller. */
   readonly inherited?: ReadonlySet<string | undefined>;
   /** By ReplicaSet, when a write of the controller's took the last of its traffic. */
@@ -254,7 +258,9 @@ export function rememberOutside(history: History, before: View, after: View, now
     ...(unrecorded.length > 0 && { unrecorded }),
   };
   const migration = migrationAfter(history.migration, before, after, false);
-  const outside = { ...next, shapes: undefined, attempt, migration };
+  const isRecreated = after.rollout.metadata.uid !== before.rollout.metadata.uid && !after.deleted;
+  const forgotten = isRecreated && after.orphans.length === 0 ? after.unnamed.map(({ name }) => name) : next.forgotten;
+  const outside = { ...next, shapes: undefined, attempt, migration, forgotten };
   if (next.drainedMs.size === 0) return { ...outside, delays: undefined };
   return {
     ...outside,
@@ -354,7 +360,7 @@ function lacksVerdict(view: View, { trials }: Attempt): boolean {
 }
 
 function steeredAfter({ before, after, action }: WriteEvidence, { steered }: History): History["steered"] {
-  if (action.type !== "SetTrafficWeights" || !isUpdating(after)) return steered;
+  if (action.type !== "SetTrafficWeights" || !isUpdating(after) || !newestOf(after)?.pinnedShare) return steered;
   const isChanged = ({ name, weights }: View["splits"][number]): boolean =>
     before.splits.some((was) => was.name === name && !sameJson(was.weights, weights));
   return [...new Set([...(steered ?? []), ...after.splits.filter(isChanged).map(({ name }) => name)])].sort();
@@ -384,7 +390,9 @@ export function rememberWrite(context: WriteEvidence, change: CacheEntry): Histo
   }
   if (attempt.approved && action.target.kind === "Rollout" && lacksVerdict(after, attempt))
     attempt = { ...attempt, approved: false };
-  if (subject.kind !== "Rollout" || trial) shapes = undefined;
+  // The rest of a pass that lets a former Service go was sized while that still had to be provided for.
+  const letsGo = action.type === "SwitchService" && isHandingOver(before) && !isHandingOver(after);
+  if (subject.kind !== "Rollout" || trial || letsGo) shapes = undefined;
   else if (shapes && stageChanged(before, after)) shapes = [];
   else if (shapes && reshapes(context)) shapes = [...shapes, shapeOf(before, nowMs)];
   const { kind } = action.target;
@@ -398,6 +406,7 @@ export function rememberWrite(context: WriteEvidence, change: CacheEntry): Histo
     shapes,
     wirings: wiringsAfter(context),
     steered: steeredAfter(context, next),
+    forgotten: next.forgotten?.filter((name) => !after.splits.some((split) => split.name === name)),
     origins:
       action.type === "CreateReplicaSet"
         ? withEntry(next.origins, action.target.name, wantedTemplate(asKnown))

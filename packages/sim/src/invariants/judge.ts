@@ -23,7 +23,7 @@ import { judgeIdle } from "./as-specified/idle.ts";
 import { ask } from "./ask.ts";
 import { builtInInvariants } from "./built-in.ts";
 import { earlierStrategies, underStrategy } from "./handover.ts";
-import { type History, rememberOutside, rememberWrite } from "./history.ts";
+import { type History, rememberNews, rememberOutside, rememberWrite } from "./history.ts";
 import type { BuiltInInvariant, WriteEvidence } from "./invariant.ts";
 import { saysInvalid } from "./terms.ts";
 
@@ -130,6 +130,11 @@ export function judgeWrite(
   };
   if (comesBack || before.views.length > 1) rememberOthers(session, before.views, comesBack ? undefined : player);
   if (!comesBack) remember(session, rememberWrite(truth, cluster.changes.at(-1) as CacheEntry));
+  // The answer to a write may show what a watch that lags has yet to.
+  const address = addressOf(action.target);
+  const [known, actual] = [seenEntry(cache, history, address)?.object, before.cluster.objects.get(address)];
+  if (world.faults.lags.size > 0 && known && actual && versionOf(known) !== versionOf(actual))
+    remember(session, rememberNews(historyOf(session)));
   let seen: WriteEvidence | undefined;
   for (const invariant of setup.invariants) {
     if (comesBack && builtInInvariants.some(({ id }) => id === invariant.id)) continue;

@@ -150,9 +150,11 @@ function impatienceBreach({ before, action, subject }: WriteEvidence): Breach {
       );
       return owner?.kind === "Experiment" && owner.uid !== subject.metadata.uid && !isAnothers;
     });
-  const isTheCause = held && text(action.status, "message")?.includes(`"${held.metadata.name}"`);
+  const lacksTemplate = /AnalysisTemplate ".+" not found/.test(text(action.status, "message") ?? "");
   return (
-    isTheCause && `${subject.metadata.name} went to Error instead of waiting for the Service ${held.metadata.name}`
+    held &&
+    !lacksTemplate &&
+    `${subject.metadata.name} went to Error instead of waiting for the Service ${held.metadata.name}`
   );
 }
 

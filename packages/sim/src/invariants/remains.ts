@@ -136,7 +136,9 @@ function canGoBack(view: View, stable: Revision): boolean {
   ];
   if (!isPlainCanary(view) && missing.length > 0) return false;
   const destinations = [...named, ...unnamed.map(({ route }) => route)].flatMap((route) => route.destinations);
-  const { stableSide } = wiringOf(view.rollout.spec.strategy);
+  const { stableSide, stableService, routers } = wiringOf(view.rollout.spec.strategy);
+  const isRewired = view.routing.followed.length > 1 && routers.length > 0 && stableService !== "";
+  if (isRewired && !findObject(view.objects, "Service", stableService)) return false;
   // Subsets that are out of sight may come back selecting any revision.
   const isUnread = (id: string): boolean =>
     !id.startsWith("Service ") && !destinations.some((each) => each.id === id && each.selector);

@@ -1,9 +1,10 @@
 // What each role means for a revision's size.
+
 import { ANNOTATIONS } from "../../resources/keys.ts";
 import { isBehindStable, scaleDownOf, wasBehindStable } from "../classify/scale-down.ts";
 import type { Role } from "../explanation.ts";
 import { annotationOf, isFormerStable, type Revision } from "../observe/revisions.ts";
-import { hasWeightOffStable, loadOn, sideSelects } from "../observe/traffic.ts";
+import { hasWeightOffStable, loadOn, sideSelects, stableSideSelects } from "../observe/traffic.ts";
 import type { View } from "../observe/view.ts";
 import type { RevisionTarget } from "./desired-state.ts";
 import type { PhaseTarget } from "./phases.ts";
@@ -18,9 +19,12 @@ function maxMissingOnReturn(view: View): number {
   // An earlier strategy may have left stable small, which is no accident either.
   const regrowing = traffic.handovers.some(({ routes }) => routes.some(hasWeightOffStable));
   if (regrowing && stable.ready + tolerated < settings.replicas) return 0;
-  // Only if the stable Service already selects stable, or stable is nearly full (blue-green, or an unpinned Service).
+  // Only if the stable Service already selects stable, or stable is nearly full (blue-green, an unpinned Service, or
+  // one that an edit has swapped with the canary's).
   const unpinned = traffic.selectors.some(({ side, hash }) => side === "stable" && hash === undefined);
-  const nearlyFull = (unpinned || settings.strategy === "blue-green") && stable.ready + tolerated >= settings.replicas;
+  const crossed = view.status.abort === true && stableSideSelects(traffic, view.newest.hash);
+  const nearlyFull =
+    (unpinned || crossed || settings.strategy === "blue-green") && stable.ready + tolerated >= settings.replicas;
   if (!nearlyFull && !sideSelects(traffic, "stable", stable.hash)) return 0;
   // While a former stable or a Deployment still serves, traffic is moving forward to a new stable, which must have
   // every pod.

@@ -7,7 +7,7 @@ import type { Role } from "../explanation.ts";
 import { servedBy } from "../observe/open-service.ts";
 import { isStableCutOff } from "../observe/reach.ts";
 import type { Selector } from "../observe/traffic.ts";
-import { isDiverted } from "../observe/traffic.ts";
+import { isDiverted, isVitalCanary } from "../observe/traffic.ts";
 import { isUnverified } from "../observe/verified.ts";
 import type { View } from "../observe/view.ts";
 import { runsPods } from "../observe/workload.ts";
@@ -40,7 +40,7 @@ export function awaitedSelector(view: View, { attempt }: Phase, role: Role): str
     role === "candidate" ? traffic.selectors.find((selector) => isIdlePingPong(view, selector))?.name : undefined;
   const isInUse = traffic.routes.some((route) => isDiverted(route) || isUnverified(route));
   const isSick = isStableCutOff(view) || (stable.ready < stable.size && !isGrowingBack);
-  return isInUse && isSick ? undefined : name;
+  return (isInUse && isSick) || isVitalCanary(traffic, name) ? undefined : name;
 }
 
 /** The candidate gets no pods behind an open Service until the next pass has seen whether that can be pinned first. */

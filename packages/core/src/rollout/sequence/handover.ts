@@ -31,8 +31,13 @@ function canTakeOver(plan: Plan, sides: readonly Side[]): boolean {
   const { traffic } = plan;
   // The traffic now goes by the labels that the predecessor asks for, which may reach pods that the successor's miss.
   const opened = (one: Selector): Selector => {
-    const { service } = traffic.selectors.find(({ side, former }) => former && side === one.side) ?? one;
-    return { ...one, service, hash: undefined };
+    const predecessor = traffic.selectors.find(({ side, former }) => former && side === one.side);
+    // One that selects what its predecessor does changes nothing.
+    return {
+      ...one,
+      service: (predecessor ?? one).service,
+      hash: predecessor?.hash === one.hash ? one.hash : undefined,
+    };
   };
   const selectors = traffic.selectors.map((one) => (sides.includes(one.side) && !one.former ? opened(one) : one));
   return mayShiftTo(plan, traffic, { ...traffic, selectors });
@@ -61,6 +66,8 @@ function inheritedWeights(plan: Plan, observed: ObservedRouter, live: LiveWeight
 
 /** The weight of a replaced destination cannot be traced, so no write but new capacity is judged until it has moved. */
 export function handOver(plan: Plan): void {
+  // Under an invalid spec the recorded strategy is followed, and it must still fit the route.
+  if (plan.lacksRecord) return;
   const { routers } = plan.traffic;
   const sides = routers.flatMap(pendingSplits).flatMap(({ replaced = [] }) => replaced);
   switchAll(plan, ({ name, side }) => sides.includes(side) && !named(plan.traffic.selectors, name).former);

@@ -78,6 +78,11 @@ export function mayShiftTo(plan: Plan, next: Traffic, from: Traffic = plan.traff
   );
 }
 
+/** As it flows, or as the hashes say: what a stray label keeps away comes back as soon as a person mends the Service. */
+function mostLoadOn({ traffic, revisions }: Plan, hash: string | undefined): number {
+  return Math.max(loadOn(traffic, hash), loadOn(asReached(traffic, revisions), hash));
+}
+
 /**
  * The rule that keeps stable's pods, and any other revision's: the least size that it may be shrunk to now. With 10
  * replicas at weight 25, stable keeps 8 pods for its traffic, and all 10 for as long as no canary pod is ready.
@@ -85,9 +90,7 @@ export function mayShiftTo(plan: Plan, next: Traffic, from: Traffic = plan.traff
 export function sizeFloor(plan: Plan, revision: Revision): number {
   const { limits } = plan.desired;
   const { role, maxMissing } = plan.targetOf(revision);
-  // Traffic that a stray label keeps from it comes back as soon as a person mends the Service.
-  const loads = [plan.traffic, asReached(plan.traffic, plan.revisions)].map((each) => loadOn(each, revision.hash));
-  const needed = podsForWeight(limits, Math.max(...loads));
+  const needed = podsForWeight(limits, mostLoadOn(plan, revision.hash));
   const forWeight = needed > 0 ? Math.max(1, needed - maxMissing) : 0;
   const forTraffic = mayStillReach(plan.traffic, revision.hash) ? Math.max(forWeight, limits.replicas) : forWeight;
 
@@ -125,7 +128,7 @@ export function sizeWithinSurge(plan: Plan, revision: Revision): number {
 export function mayEvictFrom(plan: Plan, revision: Revision): boolean {
   const { replicas, maxUnavailable } = plan.desired.limits;
   const down = Math.max(replicas, sizeTotal(plan)) - readyTotal(plan);
-  const isLast = (ready: number, hash?: string): boolean => ready <= 1 && loadOn(plan.traffic, hash) > 0;
+  const isLast = (ready: number, hash?: string): boolean => ready <= 1 && mostLoadOn(plan, hash) > 0;
   // The last pod that serves stays, unless it is its ReplicaSet's only one, which cannot be restarted any other way.
   const lastToServe = revision.size > 1 && (isLast(readyOf(plan, revision), revision.hash) || isLast(readyTotal(plan)));
   return down < Math.max(maxUnavailable, 1) && !lastToServe;

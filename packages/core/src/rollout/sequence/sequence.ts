@@ -18,7 +18,7 @@ import { pruneHistory } from "./upkeep/history.ts";
 import { markIdleStable } from "./upkeep/idle-stable.ts";
 import { scaleDeployment } from "./upkeep/migration.ts";
 import { annotateRollout } from "./upkeep/own-objects.ts";
-import { evictForRestart, labelPods } from "./upkeep/pods.ts";
+import { evictForRestart, labelPods, waitForMinReady } from "./upkeep/pods.ts";
 import { adoptConfigCopies, describeReplicaSets } from "./upkeep/replica-sets.ts";
 import { tendRuns } from "./upkeep/runs.ts";
 import { tendStepJobs } from "./upkeep/step-jobs.ts";
@@ -46,6 +46,7 @@ const STAGES: readonly Stage[] = [
   tendRuns,
   tendStepJobs,
   evictForRestart,
+  waitForMinReady,
   labelPods,
   scaleDeployment,
   markIdleStable,
@@ -70,7 +71,7 @@ function stagesFor(view: View, phase: Phase): readonly Stage[] {
   if (swapsPingPong(view, phase)) return [];
   if (view.namesakeWait) return [];
   if (view.traffic.routers.some(needsHandover))
-    return [describeReplicaSets, ...[addCapacity, takeFormerRoutesBack, handOver].map(moving)];
+    return [describeReplicaSets, ...[addCapacity, takeFormerRoutesBack, handOver].map(moving), waitForMinReady];
   return view.problems.length > 0 ? STAGES.filter((stage) => !NEED_A_VALID_SPEC.includes(stage)) : STAGES;
 }
 

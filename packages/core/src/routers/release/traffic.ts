@@ -7,7 +7,7 @@ import { APISIX_ROUTE } from "../apisix.ts";
 import { builtInRouters } from "../built-in.ts";
 import { accepts, routerNamed } from "../configured.ts";
 import type { Router, RouterContext } from "../router.ts";
-import { type Claim, claimFields, claimsOn } from "../shared/claim.ts";
+import { type Claim, claimFields, claimsOn, ourClaim } from "../shared/claim.ts";
 import { at, itemsAt, recordAt, textAt } from "../shared/fields.ts";
 import { INGRESS } from "../shared/ingress.ts";
 import { ROUTING_PATH } from "../shared/settings.ts";
@@ -52,7 +52,8 @@ function backToStable(
   if (rollout && !isWhole && (isCutOff || servesBesideStable(snapshot, rollout))) return [];
   const judged = isWhole ? afterAbort(rollout) : rollout;
   if (stableService !== "" && !canTakeAll(snapshot, service, judged)) return [];
-  if (!isSettledOn(router.read(context).subsets?.stable, judged)) return [];
+  const { subsets, problems } = router.read(context);
+  if (!isSettledOn(subsets?.stable, judged)) return [];
   const edits = [
     ...(router.setManagedRoutes?.(context, []) ?? []),
     ...router.setWeights(context, allToStable(context.totalWeight)),
@@ -61,6 +62,8 @@ function backToStable(
   if (own) return [own];
   // Another object goes first, as a route does before the subset that it leads to.
   if (edits.length > 0) return [];
+  // Weight that cannot be reached through a missing object stays claimed, to be taken back if that is restored.
+  if (ourClaim(context, object)?.weighted && problems?.some(({ missing }) => missing)) return [];
   return setFields(object, claimFields(context, object, { weighted: false, arms: [], routes: [] }));
 }
 

@@ -10,8 +10,9 @@ import type { Plan } from "../plan.ts";
 import { mayEvictFrom } from "../safety.ts";
 
 /** During a restart availability is judged by the clock, which no watch event marks. */
-function waitForMinReady(plan: Plan, view: View): void {
-  const { snapshot, revisions } = view;
+export function waitForMinReady(plan: Plan, view: View): void {
+  const { snapshot, revisions, status } = view;
+  if (!isRestarting(status) && restartOf(view).state !== "evicting") return;
   const pods = revisions.flatMap(({ replicaSet }) => (replicaSet ? livePods(snapshot, replicaSet) : []));
   const nextMs = pods.reduce(
     (first, { available, availableAtMs = first }) => (available ? first : Math.min(first, availableAtMs)),
@@ -27,7 +28,7 @@ export function evictForRestart(plan: Plan, view: View): void {
     plan.wait({ on: "time", message: "a restart is scheduled", until: formatTime(restart.atMs) });
   if (restart.state === "evicting")
     plan.wait({ on: "pods", message: `${restart.oldPods.length} pods are still to be restarted` });
-  if (restart.state === "evicting" || isRestarting(view.status)) waitForMinReady(plan, view);
+
   if (restart.state !== "evicting" || !isRestarting(view.status)) return;
   // Another write of this pass may have just sent traffic to the very pods that would be evicted. A restart can wait.
   const changing = plan.actions.some(

@@ -392,7 +392,8 @@ export function rememberWrite(context: WriteEvidence, change: CacheEntry): Histo
     attempt = { ...attempt, approved: false };
   // The rest of a pass that lets a former Service go was sized while that still had to be provided for.
   const letsGo = action.type === "SwitchService" && isHandingOver(before) && !isHandingOver(after);
-  if (subject.kind !== "Rollout" || trial || letsGo) shapes = undefined;
+  const adopts = action.type === "UpdateReplicaSet" && after.orphans.length < before.orphans.length;
+  if (subject.kind !== "Rollout" || trial || letsGo || adopts) shapes = undefined;
   else if (shapes && stageChanged(before, after)) shapes = [];
   else if (shapes && reshapes(context)) shapes = [...shapes, shapeOf(before, nowMs)];
   const { kind } = action.target;

@@ -121,7 +121,10 @@ function withFormer(later: Traffic, wiring: Wiring, routers: readonly ObservedRo
   const isUnderWay = isUpdating(later, scene.newestHash, rollout.status?.stableRS);
   const lasts = isVitalCanary({ routes: all }, scene.rollout.spec.strategy.blueGreen?.previewService);
   const held = isUnderWay
-    ? [...pinned, ...later.selectors.filter(({ side, hash }) => side === "stable" && hash)]
+    ? [
+        ...pinned,
+        ...later.selectors.filter(({ side, hash, router, former }) => side === "stable" && hash && (!router || former)),
+      ]
     : pinned;
   const routes = all.filter((route) => lasts || isDiverted(route) || held.some(({ name }) => name === route.stable));
   if (routes.length === 0 && pinned.length === 0) {

@@ -1,7 +1,9 @@
 // The writes to routes that an edit of the Rollout has left behind. A former router's go back to stable. A present
 // router's may still lead to a Service or subset that has been replaced, whose weight moves, unchanged, to its successor.
+
 import type { Side } from "../../routers/index.ts";
 import type { LiveWeights, Weights } from "../../routers/router.ts";
+import { NO_PODS } from "../../routers/shared/side.ts";
 import { named } from "../decide/desired-state.ts";
 import type { Revision } from "../observe/revisions.ts";
 import {
@@ -32,12 +34,9 @@ function canTakeOver(plan: Plan, sides: readonly Side[]): boolean {
   // The traffic now goes by the labels that the predecessor asks for, which may reach pods that the successor's miss.
   const opened = (one: Selector): Selector => {
     const predecessor = traffic.selectors.find(({ side, former }) => former && side === one.side);
-    // One that selects what its predecessor does changes nothing.
-    return {
-      ...one,
-      service: (predecessor ?? one).service,
-      hash: predecessor?.hash === one.hash ? one.hash : undefined,
-    };
+    // Nothing is lost by leaving a predecessor that is gone, or that selects the same.
+    const hash = [NO_PODS, one.hash].includes(predecessor?.hash) ? predecessor?.hash : undefined;
+    return { ...one, service: (predecessor ?? one).service, hash };
   };
   const selectors = traffic.selectors.map((one) => (sides.includes(one.side) && !one.former ? opened(one) : one));
   return mayShiftTo(plan, traffic, { ...traffic, selectors });

@@ -10,6 +10,7 @@ import { isHeld, type Split, type UnnamedSplit, type View } from "../view/view.t
 import { idOf, names, type Wiring, wiringOf } from "../view/wiring.ts";
 import type { Breach, WriteEvidence } from "./invariant.ts";
 import {
+  canaryOf,
   EPSILON,
   idlePingPong,
   isPlainCanary,
@@ -97,24 +98,35 @@ export function onlyWeighsBack({ action, after: { routing } }: WriteEvidence): b
 }
 
 /**
- * Whether a route that led nowhere is written while stable has nothing to offer: it has no pod, or
- * blue-green has just moved its Service on. Any weight then goes where the route's Services lead.
+ * Whether a route that led nowhere is written while stable has no pod, or while an edit has left the stable Service on
+ * the new revision. Any weight then goes where the route's Services lead.
  */
-export function endsOutage({ action, before }: WriteEvidence): boolean {
+export function endsOutage({ action, before, after }: WriteEvidence): boolean {
   const isDead = ({ entries }: Split): boolean => entries.every(({ ready }) => ready === 0);
   if (action.type !== "SetTrafficWeights" || !before.splits.every(isDead)) return false;
-  const isLive = ({ name, entries }: Split): boolean =>
-    name.startsWith("Service ") &&
-    entries.every(({ pinned, workloads }) => pinned && workloads.includes(newestOf(before)?.name ?? ""));
-  return (
-    before.revisions.every(({ share }) => share === 0) && (!stableOf(before)?.ready || before.unnamed.some(isLive))
-  );
+  const isCrossed = ({ name, pinned, workloads }: Entry): boolean =>
+    pinned && name === canaryOf(after)?.stableService && workloads.includes(newestOf(after)?.name ?? "");
+  const wasEdited = after.routing.followed.length > 1 && after.splits.some(({ entries }) => entries.some(isCrossed));
+  return wasEdited || (before.revisions.every(({ share }) => share === 0) && !stableOf(before)?.ready);
 }
 
 /** A route as it was before a write, whether or not the spec named it then. */
 export function routeNamed(view: View, name: string): Split | UnnamedSplit | undefined {
   const isIt = (split: Split): boolean => split.name === name;
   return view.splits.find(isIt) ?? view.headerRoutes.find(isIt) ?? view.unnamed.find(isIt);
+}
+
+/** Whether a former route leads only to the pinned stable Service that it was written for, and that is still the spec's. */
+function isHome(view: View, { name, entries }: Split): boolean {
+  const { present, wirings, named, unnamed } = view.routing;
+  const { object, router } = unnamed.find(({ route }) => route.name === name)?.route ?? {};
+  // An object that the spec still names follows the new spec at once.
+  if (!object || named.some((route) => route.object === object)) return false;
+  const authors = wirings.filter((each) => each !== present && each.routers.some(([used]) => used === router));
+  return entries.every(({ name: service, pinned }) => {
+    const isStable = ({ stableSide }: Wiring): boolean => stableSide.includes(idOf("Service", service));
+    return pinned && service !== idlePingPong(view) && isStable(present) && authors.some(isStable);
+  });
 }
 
 /**
@@ -124,19 +136,9 @@ export function routeNamed(view: View, name: string): Split | UnnamedSplit | und
 export function strandingBreach({ before, after, action, history }: WriteEvidence): Breach {
   const { steered } = history;
   if (!steered || action.type === "UpdateReplicaSet" || isPromoted(after) || saysInvalid(after)) return undefined;
-  const { present, wirings, named, unnamed } = after.routing;
-  const wasRouted = (id: string): boolean =>
-    wirings.some((each) => each !== present && each.routers.length > 0 && each.stableSide.includes(id));
-  const isHome = ({ name, pinned }: Entry): boolean =>
-    pinned &&
-    name !== idlePingPong(after) &&
-    present.stableSide.includes(idOf("Service", name)) &&
-    wasRouted(idOf("Service", name));
-  for (const was of before.unnamed.filter(({ name, entries }) => steered.includes(name) && entries.every(isHome))) {
-    // An object that the spec still names follows the new spec at once.
-    const object = unnamed.find(({ route }) => route.name === was.name)?.route.object;
+  for (const was of before.unnamed.filter((split) => steered.includes(split.name) && isHome(after, split))) {
     const is = after.unnamed.find(({ name }) => name === was.name);
-    if (is && object && is.failing > was.failing + EPSILON && !named.some((route) => route.object === object))
+    if (is && is.failing > was.failing + EPSILON)
       return `${is.name}, which left the spec in this update, fails ${percent(is.failing)} of its requests`;
   }
   return undefined;

@@ -9,7 +9,7 @@ import type {
   WriteAction,
 } from "@rollstate/core";
 import { isWrite, outcomeOf, reconcileSubject } from "@rollstate/core";
-import { ANNOTATIONS, controllerOf, failureIn } from "@rollstate/core/internal";
+import { controllerOf, failureIn } from "@rollstate/core/internal";
 import { addressOf, addressOfObject, type Cluster, versionOf } from "../cluster/cluster.ts";
 import { groupOf, runsPods } from "../cluster/pods.ts";
 import type { Cache } from "../controller/controller.ts";
@@ -154,10 +154,10 @@ export function judgeWrite(
 /** What a write's preconditions can depend on. A workload's status changes under it without harm. */
 function identity(object: KubeObject | undefined): string {
   const { uid, generation, resourceVersion, annotations } = object?.metadata ?? {};
-  const deadline = annotations?.[ANNOTATIONS.scaleDownDeadline];
+
   // An adoption tests the version, as nothing else shows that another owner came first.
   const isOwned = object?.kind === "ReplicaSet" && runsPods(object) && controllerOf(object) !== undefined;
-  return isOwned ? `${uid} ${generation} ${deadline}` : `${resourceVersion}`;
+  return isOwned ? `${uid} ${generation} ${JSON.stringify(annotations)}` : `${resourceVersion}`;
 }
 
 export function judgeRejection(session: Session, { subject, action, cache }: Decision, response: ApiResponse): void {

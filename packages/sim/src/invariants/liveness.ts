@@ -215,7 +215,12 @@ export const escapes: BuiltInInvariant = {
     if (newestOf(view)?.image !== wantedImage(view)) return `${wantedImage(view)} never became the new revision`;
     if (refused.length > 0) {
       const stays =
-        view.aborted && view.routed && destination && !isShort(destination) && destination.share < 1 - EPSILON;
+        view.aborted &&
+        view.routed &&
+        destination &&
+        view.replicas > 0 &&
+        !isShort(destination) &&
+        destination.share < 1 - EPSILON;
       return (
         stays &&
         servicesWithoutPods(view).length === 0 &&

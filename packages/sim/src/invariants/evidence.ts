@@ -91,7 +91,8 @@ export function rebirthBreach({ before, after, history }: WriteEvidence): Breach
     return undefined;
   const cause = `only because the Rollout was created again, while ${stable.metadata.name} is stable`;
   // Only the lost status may have known of the last promotion, so the stable before it will do too.
-  const proven = history.stables.map((name) => findObject(before.objects, "ReplicaSet", name));
+  const names = [stable.metadata.name, ...history.stables];
+  const proven = names.map((name) => findObject(before.objects, "ReplicaSet", name));
   const chosen = after.rollout.status?.stableRS;
   const hasHash = (each: KubeObject | undefined): boolean => each?.metadata.labels?.[LABELS.podTemplateHash] === chosen;
   const isReady = (each: KubeObject): boolean =>
@@ -101,7 +102,7 @@ export function rebirthBreach({ before, after, history }: WriteEvidence): Breach
   const earned = isFree && before.objects.some((each) => each.kind === "ReplicaSet" && hasHash(each) && isReady(each));
   if (chosen && !earned && !proven.some(hasHash)) return `revision ${chosen} became stable ${cause}`;
   const gainer = changesOf(before, after).find(
-    ({ was, is }) => !history.stables.includes(is.name) && is.pinnedShare > was.pinnedShare,
+    ({ was, is }) => !names.includes(is.name) && is.pinnedShare > was.pinnedShare,
   );
   return gainer && `${gainer.is.name} was given ${percent(gainer.is.pinnedShare)} ${cause}`;
 }

@@ -186,10 +186,21 @@ export function abandonBreach({ before, after, action }: WriteEvidence): Breach 
 }
 
 /** The stable destinations of a diverted route that are gone. Its traffic cannot go back to them. */
-export function goneWaysBack({ routing }: View, { name, handover }: UnnamedSplit): Destination[] {
-  const route = routing.unnamed.find((each) => each.route.name === name)?.route;
+export function goneWaysBack(
+  { routing, objects }: View,
+  { name, handover, byHeader }: UnnamedSplit,
+): Pick<Destination, "id" | "name">[] {
+  const { destinations = [] } = routing.unnamed.find((each) => each.route.name === name)?.route ?? {};
+  if (handover !== "diverted") return [];
   const isStable = (id: string): boolean => routing.wirings.some(({ stableSide }) => stableSide.includes(id));
-  return (handover === "diverted" && route?.destinations.filter(({ id, selector }) => isStable(id) && !selector)) || [];
+  const gone = destinations.filter(({ id, selector }) => isStable(id) && !selector);
+  // A router that selects pods itself may still find them through the stable Service, as App Mesh does.
+  const author = routing.followed.find(({ stableSide }) =>
+    destinations.some(({ id }) => !id.startsWith("Service ") && stableSide.includes(id)),
+  );
+  const service = byHeader ? "" : (author?.stableService ?? "");
+  const isServiceGone = service !== "" && !findObject(objects, "Service", service);
+  return gone.length === 0 && isServiceGone ? [{ id: idOf("Service", service), name: service }] : gone;
 }
 
 /** Whether a person has led the route away and deleted the stable Service, so that no way back is known. */

@@ -70,7 +70,7 @@ export interface Run {
   readonly violations: readonly Violation[];
   /** The manifests and events that the API server turned down, by their path in the scenario. */
   readonly problems: readonly Problem[];
-  /** What was asked for and had no effect, such as a metric that no analysis has. */
+  /** What was asked for and had no effect, such as a metric that no analysis has, and outages that no invariant covers. */
   readonly notes: readonly string[];
   /** What it reached, its aftermath included. Only a run that was written by hand lacks it. */
   coverage?(): Coverage;

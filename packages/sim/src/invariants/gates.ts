@@ -5,7 +5,7 @@ import { parsePauseDuration, sameJson } from "@rollstate/core/internal";
 import { items } from "../view/fields.ts";
 import type { Revision, View } from "../view/view.ts";
 import { blindness, rebirthBreach } from "./evidence.ts";
-import { endsOutage, leakBreach, onlyWeighsBack } from "./handover.ts";
+import { endsOutage, leadsNowhere, leakBreach, onlyWeighsBack } from "./handover.ts";
 import { type Attempt, attemptOf, reshapes, shapeOf, startsOver } from "./history.ts";
 import type { Breach, BuiltInInvariant, WriteEvidence } from "./invariant.ts";
 import { GOES_FORWARD, LEAVES_REVISION } from "./premises.ts";
@@ -215,7 +215,11 @@ export const oneDirection: BuiltInInvariant = {
     for (const { was, is } of changesOf(before, after)) {
       // Taking a role's labels off gives a former Service back the pods that they had hidden from it.
       if (!sameJson(podLabels(was), podLabels(is))) continue;
-      if (isOutage && (onlyWeighsBack(context) || history.stables.includes(is.name))) continue;
+      if (
+        (isOutage && history.stables.includes(is.name)) ||
+        ((isOutage || leadsNowhere(before)) && onlyWeighsBack(context))
+      )
+        continue;
       const left = was.role === "old" ? "superseded" : was.role === "new" && before.aborted && "aborted";
       if (left && is.pinnedShare > was.pinnedShare + EPSILON) {
         return `the share of ${is.name} rose from ${percent(was.pinnedShare)} to ${percent(is.pinnedShare)} after it was ${left}`;

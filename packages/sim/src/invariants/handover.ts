@@ -97,13 +97,17 @@ export function onlyWeighsBack({ action, after: { routing } }: WriteEvidence): b
     .every(({ id, weight }) => weight === 0 || isOn("stableSide", id) || !isOn("canarySide", id));
 }
 
+/** Whether the spec has routes, and none of them reaches a ready pod. A former route may still do so. */
+export function leadsNowhere({ splits }: View): boolean {
+  return splits.length > 0 && splits.every(({ entries }) => entries.every(({ ready }) => ready === 0));
+}
+
 /**
  * Whether a route that led nowhere is written while stable has no pod, or while an edit has left the stable Service on
  * the new revision. Any weight then goes where the route's Services lead.
  */
 export function endsOutage({ action, before, after }: WriteEvidence): boolean {
-  const isDead = ({ entries }: Split): boolean => entries.every(({ ready }) => ready === 0);
-  if (action.type !== "SetTrafficWeights" || !before.splits.every(isDead)) return false;
+  if (action.type !== "SetTrafficWeights" || (before.routed && !leadsNowhere(before))) return false;
   const isCrossed = ({ name, pinned, workloads }: Entry): boolean =>
     pinned && name === canaryOf(after)?.stableService && workloads.includes(newestOf(after)?.name ?? "");
   const wasEdited = after.routing.followed.length > 1 && after.splits.some(({ entries }) => entries.some(isCrossed));

@@ -14,7 +14,9 @@ import { runsPods } from "../observe/workload.ts";
 import type { RevisionTarget, SelectorTarget } from "./desired-state.ts";
 
 /** AWS's load balancer controller gives a pod its readiness gate only if a Service selects it as it is created. */
-function isIdlePingPong({ settings }: View, { name, side }: Selector): boolean {
+function isIdlePingPong({ settings, traffic }: View, { name, side }: Selector): boolean {
+  // A former route may still need a pod behind it.
+  if (isVitalCanary(traffic, name)) return false;
   const { pingService, pongService } = settings.canary.pingPong ?? {};
   return side === "canary" && (name === pingService || name === pongService);
 }
@@ -40,7 +42,7 @@ export function awaitedSelector(view: View, { attempt }: Phase, role: Role): str
     role === "candidate" ? traffic.selectors.find((selector) => isIdlePingPong(view, selector))?.name : undefined;
   const isInUse = traffic.routes.some((route) => isDiverted(route) || isUnverified(route));
   const isSick = isStableCutOff(view) || (stable.ready < stable.size && !isGrowingBack);
-  return (isInUse && isSick) || isVitalCanary(traffic, name) ? undefined : name;
+  return isInUse && isSick ? undefined : name;
 }
 
 /** The candidate gets no pods behind an open Service until the next pass has seen whether that can be pinned first. */

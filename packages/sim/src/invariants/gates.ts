@@ -5,7 +5,7 @@ import { parsePauseDuration, sameJson } from "@rollstate/core/internal";
 import { items } from "../view/fields.ts";
 import type { Revision, View } from "../view/view.ts";
 import { blindness, rebirthBreach } from "./evidence.ts";
-import { endsOutage, leadsNowhere, leakBreach, onlyWeighsBack } from "./handover.ts";
+import { endsOutage, leakBreach, onlyWeighsBack, revivesRoute } from "./handover.ts";
 import { type Attempt, attemptOf, reshapes, shapeOf, startsOver } from "./history.ts";
 import type { Breach, BuiltInInvariant, WriteEvidence } from "./invariant.ts";
 import { GOES_FORWARD, LEAVES_REVISION } from "./premises.ts";
@@ -217,7 +217,7 @@ export const oneDirection: BuiltInInvariant = {
       if (!sameJson(podLabels(was), podLabels(is))) continue;
       if (
         (isOutage && history.stables.includes(is.name)) ||
-        ((isOutage || leadsNowhere(before)) && onlyWeighsBack(context))
+        ((isOutage || revivesRoute(context)) && onlyWeighsBack(context))
       )
         continue;
       const left = was.role === "old" ? "superseded" : was.role === "new" && before.aborted && "aborted";

@@ -1,6 +1,6 @@
 // What a Rollout still owes to the routes and Services that its spec has stopped naming.
 
-import { ANNOTATIONS, controllerOf, LABELS } from "@rollstate/core/internal";
+import { ANNOTATIONS, controllerOf, LABELS, sameJson } from "@rollstate/core/internal";
 import { findObject } from "../cluster/cluster.ts";
 import { items, labels, text } from "../view/fields.ts";
 import type { Destination, Route } from "../view/routers/reading.ts";
@@ -97,17 +97,19 @@ export function onlyWeighsBack({ action, after: { routing } }: WriteEvidence): b
     .every(({ id, weight }) => weight === 0 || isOn("stableSide", id) || !isOn("canarySide", id));
 }
 
-/** Whether the spec has routes, and none of them reaches a ready pod. A former route may still do so. */
-export function leadsNowhere({ splits }: View): boolean {
-  return splits.length > 0 && splits.every(({ entries }) => entries.every(({ ready }) => ready === 0));
+/** Whether the write changes routes of the spec's, and none of those reached a ready pod. Another may still have. */
+export function revivesRoute({ before, after }: WriteEvidence): boolean {
+  const changed = before.splits.filter(({ name, entries }) => !sameJson(entries, routeNamed(after, name)?.entries));
+  return changed.length > 0 && changed.every(({ entries }) => entries.every(({ ready }) => ready === 0));
 }
 
 /**
  * Whether a route that led nowhere is written while stable has no pod, or while an edit has left the stable Service on
  * the new revision. Any weight then goes where the route's Services lead.
  */
-export function endsOutage({ action, before, after }: WriteEvidence): boolean {
-  if (action.type !== "SetTrafficWeights" || (before.routed && !leadsNowhere(before))) return false;
+export function endsOutage(write: WriteEvidence): boolean {
+  const { action, before, after } = write;
+  if (action.type !== "SetTrafficWeights" || (before.routed && !revivesRoute(write))) return false;
   const isCrossed = ({ name, pinned, workloads }: Entry): boolean =>
     pinned && name === canaryOf(after)?.stableService && workloads.includes(newestOf(after)?.name ?? "");
   const wasEdited = after.routing.followed.length > 1 && after.splits.some(({ entries }) => entries.some(isCrossed));

@@ -18,7 +18,16 @@ import {
   stableOf,
   stepsOf,
 } from "../terms.ts";
-import { isFull, isHalted, isStableCutOff, routedSizesAt, skipsGates, updatingTo, weightAt } from "./asked.ts";
+import {
+  isFull,
+  isHalted,
+  isStableCutOff,
+  routedSizesAt,
+  skipsGates,
+  updatingTo,
+  vitalCutOff,
+  weightAt,
+} from "./asked.ts";
 import type { IdleContext } from "./idle.ts";
 
 interface Sizes {
@@ -130,7 +139,7 @@ export function sizeIdleBreach(context: IdleContext): Breach {
   if (isHalted(view)) return undefined;
   if (!allReady) return isPlainCanary(view) && unusedRoom(view, canary, stable);
   // Traffic that cannot move as the step asks needs its pods where it is, and stable stands by for the Service's repair.
-  const kept = isStableCutOff(view) ? view.replicas : 0;
+  const kept = isStableCutOff(view) || vitalCutOff(view).length > 0 ? view.replicas : 0;
   const fits = ({ size }: Revision, asked: number): boolean => size >= asked && size <= Math.max(asked, kept);
   const sizes = sizesAt(view);
   // A route that is being handed over sends all of its traffic to stable.

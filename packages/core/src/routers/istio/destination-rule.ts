@@ -6,7 +6,7 @@ import type { ArmWeight, Subsets } from "../router.ts";
 import { armsOn, claimFields } from "../shared/claim.ts";
 import { annotation, itemsAt, type Json, recordAt, textAt } from "../shared/fields.ts";
 import { describe, managedByStranger } from "../shared/problems.ts";
-import { SIDES } from "../shared/side.ts";
+import { NO_PODS, SIDES } from "../shared/side.ts";
 import { type Field, setFields } from "../shared/writes.ts";
 import type { Context } from "./config.ts";
 import { routesToSubset } from "./virtual-service.ts";
@@ -25,10 +25,11 @@ export function hashOfSubset(rule: KubeObject, name: string): string | undefined
 }
 
 export function readSubsets(context: Context, rule: KubeObject): Subsets {
-  return {
-    stable: hashOfSubset(rule, subsetName(context, "stable")),
-    canary: hashOfSubset(rule, subsetName(context, "canary")),
+  const hashOn = (side: keyof Subsets): string | undefined => {
+    const wanted = subsetName(context, side);
+    return subsetsOf(rule).some(({ name }) => name === wanted) ? hashOfSubset(rule, wanted) : NO_PODS;
   };
+  return { stable: hashOn("stable"), canary: hashOn("canary") };
 }
 
 export function ruleProblems(context: Context, rule: KubeObject): Problem[] {

@@ -95,8 +95,12 @@ export function isExcuse(view: View, { on, message }: Wait): boolean {
 }
 
 /** An object that is reported as missing, and is there. */
-export function overlooked({ objects }: View, problems: readonly Problem[]): KubeObject | undefined {
-  return objects.find((each) =>
-    problems.some(({ missing }) => missing && addressOf(missing) === addressOfObject(each)),
-  );
+export function overlooked({ rollout, objects }: View, problems: readonly Problem[]): KubeObject | undefined {
+  // A user's reconciler may say so in words alone.
+  const names = (object: KubeObject, { missing, message }: Problem): boolean =>
+    missing
+      ? addressOf(missing) === addressOfObject(object)
+      : message === `${object.kind} "${object.metadata.name}" not found` &&
+        namespaceOf(object) === namespaceOf(rollout);
+  return objects.find((each) => problems.some((problem) => names(each, problem)));
 }

@@ -215,13 +215,10 @@ export const oneDirection: BuiltInInvariant = {
     for (const { was, is } of changesOf(before, after)) {
       // Taking a role's labels off gives a former Service back the pods that they had hidden from it.
       if (!sameJson(podLabels(was), podLabels(is))) continue;
-      if (
-        (isOutage && history.stables.includes(is.name)) ||
-        ((isOutage || revivesRoute(context)) && onlyWeighsBack(context))
-      )
-        continue;
+      if (is.pinnedShare <= was.pinnedShare + EPSILON || (isOutage && history.stables.includes(is.name))) continue;
+      if ((isOutage || revivesRoute(context)) && onlyWeighsBack(context)) continue;
       const left = was.role === "old" ? "superseded" : was.role === "new" && before.aborted && "aborted";
-      if (left && is.pinnedShare > was.pinnedShare + EPSILON) {
+      if (left) {
         return `the share of ${is.name} rose from ${percent(was.pinnedShare)} to ${percent(is.pinnedShare)} after it was ${left}`;
       }
     }

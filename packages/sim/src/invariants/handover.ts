@@ -191,11 +191,17 @@ export function abandonBreach({ before, after, action }: WriteEvidence): Breach 
   );
 }
 
+/** Whether a wiring with a router names a stable Service that is not there. One that routes to subsets may name none. */
+export function lacksStableService({ objects }: View, { routers, stableService }: Wiring): boolean {
+  return routers.length > 0 && stableService !== "" && !findObject(objects, "Service", stableService);
+}
+
 /** The stable destinations of a diverted route that are gone. Its traffic cannot go back to them. */
 export function goneWaysBack(
-  { routing, objects }: View,
+  view: View,
   { name, handover, byHeader }: UnnamedSplit,
 ): Pick<Destination, "id" | "name">[] {
+  const { routing } = view;
   const { destinations = [] } = routing.unnamed.find((each) => each.route.name === name)?.route ?? {};
   if (handover !== "diverted") return [];
   const isStable = (id: string): boolean => routing.wirings.some(({ stableSide }) => stableSide.includes(id));
@@ -204,16 +210,13 @@ export function goneWaysBack(
   const author = routing.followed.find(({ stableSide }) =>
     destinations.some(({ id }) => !id.startsWith("Service ") && stableSide.includes(id)),
   );
-  const service = byHeader ? "" : (author?.stableService ?? "");
-  const isServiceGone = service !== "" && !findObject(objects, "Service", service);
-  return gone.length === 0 && isServiceGone ? [{ id: idOf("Service", service), name: service }] : gone;
+  if (gone.length > 0 || byHeader || !author || !lacksStableService(view, author)) return gone;
+  return [{ id: idOf("Service", author.stableService), name: author.stableService }];
 }
 
 /** Whether a person has led the route away and deleted the stable Service, so that no way back is known. */
 function isLedNowhere(view: View, { name }: Split): boolean {
-  const isGone = ({ routers, stableService }: Wiring): boolean =>
-    routers.length > 0 && !findObject(view.objects, "Service", stableService);
-  return isLedAway(view, name) && view.routing.followed.some(isGone);
+  return isLedAway(view, name) && view.routing.followed.some((wiring) => lacksStableService(view, wiring));
 }
 
 /** Whoever deletes a Rollout and orphans what it owns has asked to keep the objects that it made. */

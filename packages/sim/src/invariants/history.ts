@@ -259,7 +259,10 @@ export function rememberOutside(history: History, before: View, after: View, now
   };
   const migration = migrationAfter(history.migration, before, after, false);
   const isRecreated = after.rollout.metadata.uid !== before.rollout.metadata.uid && !after.deleted;
-  const forgotten = isRecreated && after.orphans.length === 0 ? after.unnamed.map(({ name }) => name) : next.forgotten;
+  const holdsRecord = ({ metadata }: KubeObject): boolean =>
+    metadata.annotations?.[ANNOTATIONS.strategies] !== undefined;
+  const isLost = isRecreated && after.orphans.length === 0 && !after.objects.some(holdsRecord);
+  const forgotten = isLost ? after.unnamed.map(({ name }) => name) : next.forgotten;
   const outside = { ...next, shapes: undefined, attempt, migration, forgotten };
   if (next.drainedMs.size === 0) return { ...outside, delays: undefined };
   return {

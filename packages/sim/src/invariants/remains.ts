@@ -11,7 +11,7 @@ import { wantedImage, wantedTemplate } from "../view/template.ts";
 import { isHeld, isOwn, type Revision, type View } from "../view/view.ts";
 import { idOf, names, wiringOf } from "../view/wiring.ts";
 import { cutOffServices, isStableCutOff, misses, servicesOf, vitalCutOff } from "./as-specified/asked.ts";
-import { goneWaysBack, isDirected, isLedAway, isSurgeBound, notGivenBack } from "./handover.ts";
+import { goneWaysBack, isDirected, isLedAway, isSurgeBound, lacksStableService, notGivenBack } from "./handover.ts";
 import type { History } from "./history.ts";
 import type { Breach } from "./invariant.ts";
 import { abandonedService, misplacedStableService } from "./services.ts";
@@ -136,9 +136,9 @@ function canGoBack(view: View, stable: Revision): boolean {
   ];
   if (!isPlainCanary(view) && missing.length > 0) return false;
   const destinations = [...named, ...unnamed.map(({ route }) => route)].flatMap((route) => route.destinations);
-  const { stableSide, stableService, routers } = wiringOf(view.rollout.spec.strategy);
-  const isRewired = view.routing.followed.length > 1 && routers.length > 0 && stableService !== "";
-  if (isRewired && !findObject(view.objects, "Service", stableService)) return false;
+  const wiring = wiringOf(view.rollout.spec.strategy);
+  const { stableSide } = wiring;
+  if (view.routing.followed.length > 1 && lacksStableService(view, wiring)) return false;
   // Subsets that are out of sight may come back selecting any revision.
   const isUnread = (id: string): boolean =>
     !id.startsWith("Service ") && !destinations.some((each) => each.id === id && each.selector);

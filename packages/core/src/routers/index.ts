@@ -1,7 +1,6 @@
 export { builtInRouters, ROUTER_KINDS, type RouterKind } from "./built-in.ts";
 export { type ConfiguredRouter, confinedTo, objectsOf, routersOf } from "./configured.ts";
 export {
-  formerWirings,
   namesWiring,
   nextRecord,
   recordedNeeds,

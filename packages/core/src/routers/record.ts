@@ -28,7 +28,12 @@ const record = z.object({
   strategy: rolloutStrategy,
   /** Those that may still carry traffic or pin a selector, the latest first. */
   former: z.optional(z.array(wiring)),
+  /** Those that have been given back, the latest first, each with the revision number of that day. */
+  released: z.optional(z.array(z.object({ wiring, revision: z.int() }))),
 });
+
+/** A backup or another writer may bring an object back as it was, so a released wiring stays in sight for a while. */
+const RELEASED = { forRevisions: 2, most: 4 };
 
 const checkRecord = checkerOf(record);
 
@@ -57,15 +62,29 @@ export function recordOf({ objects }: ClusterSnapshot, rollout: Rollout): Strate
   );
 }
 
-/** The record as it should be now: the same object, if it already is. */
+/** The record as it should be now: the same object, if it already is. Any wiring but the `unfinished` is released. */
 export function nextRecord(
   last: StrategyRecord | undefined,
-  strategy: Strategy,
-  wirings: readonly Wiring[],
+  rollout: Rollout,
+  unfinished: readonly Wiring[],
+  revision: number,
 ): StrategyRecord {
-  const former = wirings.length > 0 ? [...wirings] : undefined;
-  if (last && sameJson(last.strategy, strategy) && sameJson(last.former, former)) return last;
-  return { serial: (last?.serial ?? 0) + 1, strategy, former };
+  const { strategy } = rollout.spec;
+  const isOver = ({ wiring }: { wiring: Wiring }): boolean =>
+    ![wiringOf(strategy, rollout.status), ...unfinished].some((other) => sameJson(other.strategy, wiring.strategy));
+  const over = [...formerWirings(last, rollout).map((wiring) => ({ wiring, revision })), ...(last?.released ?? [])]
+    .filter((one) => revision - one.revision <= RELEASED.forRevisions && namesAny(one.wiring) && isOver(one))
+    .slice(0, RELEASED.most);
+  const next = {
+    strategy,
+    former: unfinished.length > 0 ? [...unfinished] : undefined,
+    released: over.length > 0 ? over : undefined,
+  };
+  return last && sameJson(last, { serial: last.serial, ...next }) ? last : { serial: (last?.serial ?? 0) + 1, ...next };
+}
+
+function namesAny({ strategy }: Wiring): boolean {
+  return Object.values(strategy.blueGreen ?? strategy.canary ?? {}).some(Boolean);
 }
 
 export function wiringOf({ canary, blueGreen }: Strategy, status: Rollout["status"]): Wiring {
@@ -98,6 +117,13 @@ export function formerWirings(last: StrategyRecord | undefined, { spec, status }
   return all.filter(({ strategy }) => !sameJson(strategy, present.strategy));
 }
 
+/** The wirings that have been given back and are still watched, the latest first. */
+export function releasedWirings(last: StrategyRecord | undefined, { spec, status }: Rollout): Wiring[] {
+  return (last?.released ?? []).flatMap(({ wiring }) =>
+    sameJson(wiring.strategy, wiringOf(spec?.strategy ?? {}, status).strategy) ? [] : wiring,
+  );
+}
+
 /** The Rollout as a router would have been shown it under that wiring. */
 export function wiredAs(rollout: Rollout, { strategy, stablePingPong }: Wiring): Rollout {
   const status = { ...rollout.status, canary: { ...rollout.status?.canary, stablePingPong } };
@@ -115,9 +141,8 @@ export function trafficNeeds(snapshot: ClusterSnapshot, rollout: Rollout, availa
   ];
 }
 
-/** The Rollout under each strategy in the record that its spec does not have now. */
-export function recordedRollouts(snapshot: ClusterSnapshot, rollout: Rollout): Rollout[] {
-  const last = recordOf(snapshot, rollout);
+/** The Rollout under each strategy in the record that its spec does not have now, and that has not been released. */
+export function recordedRollouts(last: StrategyRecord | undefined, rollout: Rollout): Rollout[] {
   if (!last) return [];
   const followed = sameJson(last.strategy, rollout.spec?.strategy) ? [] : [wiringOf(last.strategy, rollout.status)];
   return [...followed, ...(last.former ?? [])].map((one) => wiredAs(rollout, one));
@@ -125,5 +150,7 @@ export function recordedRollouts(snapshot: ClusterSnapshot, rollout: Rollout): R
 
 /** What the record names beyond the spec, which need not be valid. */
 export function recordedNeeds(snapshot: ClusterSnapshot, rollout: Rollout, available: readonly Router[]): Need[] {
-  return recordedRollouts(snapshot, rollout).flatMap((former) => trafficNeeds(snapshot, former, available));
+  const last = recordOf(snapshot, rollout);
+  const released = releasedWirings(last, rollout).map((one) => wiredAs(rollout, one));
+  return [...recordedRollouts(last, rollout), ...released].flatMap((one) => trafficNeeds(snapshot, one, available));
 }

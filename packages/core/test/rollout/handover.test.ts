@@ -57,6 +57,39 @@ describe("a dropped router", () => {
   });
 });
 
+describe("a Service that has been given back", () => {
+  const manifests = [service("front"), ...blueGreen({ autoPromotionEnabled: false })];
+  const givenBack = [editSpec({ strategy: { blueGreen: { activeService: "front" } } }), LATER];
+  const pinned = (annotations) => ({
+    patch: {
+      kind: "Service",
+      name: "active",
+      merge: { metadata: { annotations }, spec: { selector: { "rollouts-pod-template-hash": "earlier" } } },
+    },
+  });
+
+  test("is taken up again if it comes back with the Rollout's mark", () => {
+    const mark = { "argo-rollouts.argoproj.io/managed-by-rollouts": manifests.at(-1).metadata.name };
+    const { last } = play(manifests, [givenBack, v2, pinned(mark)]);
+    expect(last.selects.active).toBe("v1");
+    expect(recordOf(last, "v2").former).toHaveLength(1);
+  });
+
+  test("is left alone if a person pins it", () => {
+    const { last } = play(manifests, [givenBack, v2, pinned({})]);
+    expect(last.all("Service").find(({ metadata }) => metadata.name === "active").spec.selector).toMatchObject({
+      "rollouts-pod-template-hash": "earlier",
+    });
+    expect(recordOf(last, "v2").former).toBeUndefined();
+  });
+
+  test("is watched for two more revisions, and then forgotten", () => {
+    const { after } = play(manifests, [givenBack, v2, { deploy: "v3" }, { deploy: "v4" }]);
+    expect(recordOf(after[2], "v3").released).toHaveLength(1);
+    expect(recordOf(after[3], "v4").released).toBeUndefined();
+  });
+});
+
 describe("a Service that is no longer named", () => {
   const manifests = [service("front"), ...blueGreen({ autoPromotionEnabled: false })];
   const renamed = editSpec({ strategy: { blueGreen: { activeService: "front" } } });

@@ -116,8 +116,11 @@ function ungatedPodsBreach({ before, after }: WriteEvidence): Breach {
     used.some(({ name }) => name === idlePingPong(after)) ||
     before.revisions.some(({ role, pinnedShare }) => role === "old" && pinnedShare > 0);
   // A former Traefik route would fail as a whole if the idle Service were pointed at no pod.
-  const isVital = after.routing.unnamed.some(({ route }) =>
-    route.destinations.some(({ name, whenEmpty }) => name === idlePingPong(after) && whenEmpty === "route-fails"),
+  const idleName = idlePingPong(after) ?? "";
+  const isVital = after.routing.unnamed.some(
+    ({ route }) =>
+      route.destinations.some(({ name, whenEmpty }) => name === idleName && whenEmpty === "route-fails") &&
+      !routeNamed(before, route.name)?.downFor.includes(idleName),
   );
   if ((isSick && hasTrafficToReturn) || isVital) return undefined;
   const started = changesOf(before, after).find(

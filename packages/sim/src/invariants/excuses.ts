@@ -17,6 +17,14 @@ function lags(status: unknown, generation: number): boolean {
   return isRejected || isEarlier || Object.values(status).some((part) => lags(part, generation));
 }
 
+/** A Gateway API route's status may keep entries for parents that it no longer names, and those say nothing of it. */
+function statusOf(object: KubeObject | undefined): unknown {
+  const parents = items(object, "status", "parents");
+  const isNamed = (parent: unknown): boolean =>
+    items(object, "spec", "parentRefs").some((ref) => text(ref, "name") === text(parent, "parentRef", "name"));
+  return parents.length > 0 ? parents.filter(isNamed) : field(object, "status");
+}
+
 /** The names of the header and mirror routes that other Rollouts have claimed on the object. */
 function othersRoutes({ rollout }: View, object: KubeObject): unknown[] {
   return items(parsedJson(object.metadata.annotations?.["rollstate/claims"]))
@@ -33,7 +41,7 @@ function mayWaitForRouter(view: View): boolean {
   const isLate = routes.some(({ object, readBy }) =>
     readBy
       ? readBy.router.read(readBy.context).verified === false
-      : lags(field(object, "status"), object?.metadata.generation ?? 0),
+      : lags(statusOf(object), object?.metadata.generation ?? 0),
   );
   // A load balancer may follow blue-green's active Service with no router to name it.
   const isOnAws = canaryOf(view)?.trafficRouting?.alb || blueGreenOf(view);

@@ -95,6 +95,13 @@ export const EXCUSED_BUGS = [
     reconciler: claiming({ on: "router", message: "not yet" }),
   },
   {
+    bug: "an update waits for a Gateway that its route does not name",
+    story: [patch("HTTPRoute", "web", { status: { parents: [{ parentRef: { name: "former" }, ...lagging }] } }), v2],
+    invariant: "settles",
+    manifests: manifestsOf({ canary: { steps: unpaused }, router: "gatewayApi" }),
+    reconciler: stalling({ on: "router", message: "not yet" }),
+  },
+  {
     bug: "an update waits for AWS, with no load balancer there",
     story: [v2],
     invariant: "settles",

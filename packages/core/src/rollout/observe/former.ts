@@ -15,7 +15,8 @@ import {
   type Wiring,
   wiredAs,
 } from "../../routers/index.ts";
-import { hasBeenStable } from "../../routers/record.ts";
+import type { StrategyRecord } from "../../routers/record.ts";
+import { formerWirings, hasBeenStable, releasedWirings } from "../../routers/record.ts";
 import type { Router } from "../../routers/router.ts";
 import type { NamedService } from "../../routers/services.ts";
 import { NO_PODS } from "../../routers/shared/side.ts";
@@ -25,7 +26,9 @@ import {
   isPinnedBy,
   isUpdating,
   isVitalCanary,
+  markedObjects,
   type ObservedRouter,
+  replacedSides,
   routesOf,
   type Selector,
   serviceSelector,
@@ -46,8 +49,12 @@ interface Scene {
   readonly isBasic: boolean;
 }
 
-function keysOf(router: ConfiguredRouter): string[] {
-  return objectsOf(router).map((object) => keyOf(refOf(object)));
+function governs(router: ConfiguredRouter, object: KubeObject): boolean {
+  return objectsOf(router).some((one) => keyOf(refOf(one)) === keyOf(refOf(object)));
+}
+
+function isLeft(later: Traffic, { name }: { name: string }): boolean {
+  return !later.selectors.some((other) => other.name === name);
 }
 
 /** A former router, shown and let write only the objects that no later one governs. Undefined if they govern all. */
@@ -58,7 +65,7 @@ function formerRouter(
 ): ObservedRouter | undefined {
   const { router, context } = configured;
   const governorOf = (object: KubeObject): ObservedRouter | undefined =>
-    later.find((other) => other.router.name === router.name && keysOf(other).includes(keyOf(refOf(object))));
+    later.find((other) => other.router.name === router.name && governs(other, object));
   const objects = objectsOf(configured);
   const own = objects.filter((object) => !governorOf(object));
   if (own.length === 0 && later.some((other) => other.router.name === router.name)) return undefined;
@@ -67,7 +74,11 @@ function formerRouter(
   const hidden = objects.filter((object) => !own.includes(object) && !isPinnedBy(context.rollout, object));
   const snapshot = { ...context.snapshot, objects: context.snapshot.objects.filter((one) => !hidden.includes(one)) };
   const seen = { router: confinedTo(router, own), context: { ...context, snapshot } };
-  return { ...seen, state: stateOf(seen), label: shared ? governorOf(shared)?.label : label };
+  const state = stateOf(seen);
+  // Routes that name no Services lead through subsets, and so to no pod while the object that holds those is missing.
+  const lacksSubsets = state.splits.length > 0 && waysOf({ ...seen, state }).length === 0;
+  const subsets = lacksSubsets ? { stable: NO_PODS, canary: NO_PODS } : state.subsets;
+  return { ...seen, state: { ...state, subsets }, label: shared ? governorOf(shared)?.label : label };
 }
 
 /** A former router may have had another `maxTrafficWeight`. */
@@ -91,7 +102,7 @@ function withFormer(later: Traffic, wiring: Wiring, routers: readonly ObservedRo
   ]
     // A canary Service with no hash may still reach only one revision, by its other labels.
     .filter(({ hash, side, service }) => hash !== undefined || (side === "canary" && service))
-    .filter(({ name }) => !later.selectors.some((other) => other.name === name))
+    .filter((selector) => isLeft(later, selector))
     .map((selector): Selector => ({ ...selector, former: true }));
   const pinned = selectors.filter(
     ({ service, router, hash }) => hash !== undefined && ((router && hash !== NO_PODS) || isPinnedBy(rollout, service)),
@@ -119,19 +130,19 @@ function withFormer(later: Traffic, wiring: Wiring, routers: readonly ObservedRo
   // A route that is home, through a Service that is named again or no longer pinned, is a client like any other. But
   // an update may empty its stable Service, and that is not done to a route which left the spec in that very update.
   const isUnderWay = isUpdating(later, scene.newestHash, rollout.status?.stableRS);
-  const lasts = isVitalCanary({ routes: all }, scene.rollout.spec.strategy.blueGreen?.previewService);
+  const isVital = isVitalCanary({ routes: all }, scene.rollout.spec.strategy.blueGreen?.previewService);
   const held = isUnderWay
     ? [
         ...pinned,
         ...later.selectors.filter(({ side, hash, router, former }) => side === "stable" && hash && (!router || former)),
       ]
     : pinned;
-  const routes = all.filter((route) => lasts || isDiverted(route) || held.some(({ name }) => name === route.stable));
-  if (routes.length === 0 && pinned.length === 0) {
+  const routes = all.filter((route) => isVital || isDiverted(route) || held.some(({ name }) => name === route.stable));
+  const lasts = isVital || selectors.some(({ side }) => replacedSides(later).includes(side));
+  if (routes.length === 0 && pinned.length === 0 && !lasts) {
     // Another writer may put a route's weight or a Service's pin back. An object that is missing may be restored as it
     // was, pinned to a revision that the update is about to replace.
-    const isLeft = ({ name }: NamedService): boolean => !later.selectors.some((other) => other.name === name);
-    const mayReturn = routers.length > 0 || servicesNamedBy(rollout).some(isLeft);
+    const mayReturn = routers.length > 0 || servicesNamedBy(rollout).some((named) => isLeft(later, named));
     const remembered: Handover = { wiring, routers: [], routes, pinned };
     return mayReturn && isUnderWay ? { ...later, handovers: [...later.handovers, remembered] } : later;
   }
@@ -144,14 +155,30 @@ function withFormer(later: Traffic, wiring: Wiring, routers: readonly ObservedRo
   };
 }
 
-/** The present traffic, and that of each former wiring which still carries some or pins a selector. */
-export function withFormerTraffic(present: Traffic, wirings: readonly Wiring[], scene: Scene): Traffic {
+/** Whether something that only this wiring names is marked as ours, as when it has been restored from a backup. */
+function bearsMark(later: Traffic, wiring: Wiring, routers: readonly ObservedRouter[], scene: Scene): boolean {
+  const { snapshot, rollout } = scene;
+  const isPinned = (named: NamedService): boolean =>
+    isLeft(later, named) && isPinnedBy(rollout, serviceSelector(snapshot, rollout, named).service);
+  return (
+    servicesNamedBy(wiredAs(rollout, wiring)).some(isPinned) ||
+    routers.some((router) => markedObjects(router).some((object) => !later.routers.some((one) => governs(one, object))))
+  );
+}
+
+/**
+ * The present traffic, and that of each former wiring which still carries some or pins a selector. A released wiring
+ * counts only while it bears our mark. Otherwise its weights and hashes are a person's.
+ */
+export function withFormerTraffic(present: Traffic, record: StrategyRecord | undefined, scene: Scene): Traffic {
   // One that has nothing left to give back still governs its objects, or an earlier one would undo what it did.
   const governors = [...present.routers];
-  return wirings.reduce((later, wiring) => {
+  const released = releasedWirings(record, scene.rollout);
+  return [...formerWirings(record, scene.rollout), ...released].reduce((later, wiring) => {
     const routers = routersOf(scene.snapshot, wiredAs(scene.rollout, wiring), scene.available).flatMap(
       (one) => formerRouter(one, governors, `former ${one.router.name} ${later.handovers.length + 1}`) ?? [],
     );
+    if (released.includes(wiring) && !bearsMark(later, wiring, routers, scene)) return later;
     governors.push(...routers);
     return withFormer(later, wiring, routers, scene);
   }, present);

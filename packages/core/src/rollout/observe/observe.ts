@@ -3,7 +3,7 @@ import { isOwnedBy } from "../../resources/kinds.ts";
 import type { ReplicaSet } from "../../resources/kubernetes.ts";
 import type { Problem } from "../../resources/problem.ts";
 import { type Rollout, rolloutSpec, rolloutStatus } from "../../resources/rollout.ts";
-import { formerWirings, recordOf } from "../../routers/index.ts";
+import { recordOf } from "../../routers/index.ts";
 import { checkerOf, specProblems, withoutNulls } from "../../validation/index.ts";
 import { roleLabelProblems } from "../../validation/selector.ts";
 import type { Wait } from "../explanation.ts";
@@ -57,7 +57,7 @@ function viewOf(snapshot: ClusterSnapshot, basis: Basis, extensions: Extensions)
     available: extensions.routers,
     totalWeight: settings.totalWeight,
   };
-  const traffic = withFormerTraffic(basis.traffic, formerWirings(record, rollout), scene);
+  const traffic = withFormerTraffic(basis.traffic, record, scene);
   const ownPause = problems.length > 0 ? MUST_BE_REPAIRED : rollout.spec.paused ? MANUALLY_PAUSED : undefined;
   const view: View = {
     snapshot,

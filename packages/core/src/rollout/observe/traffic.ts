@@ -64,7 +64,10 @@ export interface Handover {
   readonly routes: readonly WeightedRoute[];
   /** The selectors that we narrowed to one revision, and that no later strategy names. */
   readonly pinned: readonly Selector[];
-  /** Set if it outlasts the update, as a route fails whenever blue-green's preview Service is empty. */
+  /**
+   * Set if it outlasts the update: a route fails whenever blue-green's preview Service is empty, or a present route
+   * still leads to one of its Services.
+   */
   readonly lasts?: boolean;
 }
 
@@ -162,12 +165,15 @@ function routerProblems({ router, context, state }: ObservedRouter): readonly Pr
   return [{ path: ["spec", "strategy", "canary"], message }];
 }
 
+/** Those of a router's objects that the Rollout has claimed or pinned. */
+export function markedObjects(configured: ConfiguredRouter): KubeObject[] {
+  const { context } = configured;
+  return objectsOf(configured).filter((object) => ourClaim(context, object) || isPinnedBy(context.rollout, object));
+}
+
 /** A router that has a problem may still change what we have claimed, which is enough to take traffic back. */
 function confinedToClaims(observed: ObservedRouter): ObservedRouter {
-  const { router, context } = observed;
-  const objects = objectsOf(observed);
-  const claimed = objects.filter((object) => ourClaim(context, object) || isPinnedBy(context.rollout, object));
-  return { ...observed, router: confinedTo(router, claimed) };
+  return { ...observed, router: confinedTo(observed.router, markedObjects(observed)) };
 }
 
 const UNREAD_SPLITS_MAX = 100;
@@ -252,6 +258,11 @@ export function weightOn(traffic: Traffic, route: WeightedRoute, hash: string | 
 /** The most weight that any route sends there. */
 export function loadOn(traffic: Traffic, hash: string | undefined): number {
   return traffic.routes.reduce((most, route) => Math.max(most, weightOn(traffic, route, hash)), traffic.untraced ?? 0);
+}
+
+/** The sides on which a present router's route still leads to a destination that the Rollout has replaced. */
+export function replacedSides({ routers }: Traffic): Side[] {
+  return routers.flatMap(({ state }) => state.splits.flatMap(({ replaced = [] }) => replaced));
 }
 
 /** The routes whose weights follow the steps. */

@@ -97,7 +97,7 @@ function recordFor(view: View, revision: Revision): string | undefined {
   // A strategy under which traffic cannot be traced must not become the one to fall back on.
   if (!record && view.traffic.untraced) return undefined;
   const former = unfinishedHandovers(view).map(({ wiring }) => wiring);
-  return JSON.stringify(nextRecord(record, rollout.spec.strategy, former));
+  return JSON.stringify(nextRecord(record, rollout, former, view.newestNumber));
 }
 
 /** Once the traffic has left, nothing else would show that the revision is owed its delay. */

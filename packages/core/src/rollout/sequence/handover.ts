@@ -9,6 +9,7 @@ import type { Revision } from "../observe/revisions.ts";
 import {
   hasWeightOffStable,
   type ObservedRouter,
+  replacedSides,
   type Selector,
   selectedHash,
   sideSelects,
@@ -22,10 +23,6 @@ import { switchAll } from "./switches.ts";
 
 function pendingSplits({ state }: ObservedRouter): LiveWeights[] {
   return state.splits.filter(({ replaced }) => replaced?.length);
-}
-
-export function needsHandover(observed: ObservedRouter): boolean {
-  return pendingSplits(observed).length > 0;
 }
 
 /** Whether the successors, which may still be pinned from an earlier use, serve as well as if they selected every pod. */
@@ -68,7 +65,7 @@ export function handOver(plan: Plan): void {
   // Under an invalid spec the recorded strategy is followed, and it must still fit the route.
   if (plan.lacksRecord) return;
   const { routers } = plan.traffic;
-  const sides = routers.flatMap(pendingSplits).flatMap(({ replaced = [] }) => replaced);
+  const sides = replacedSides(plan.traffic);
   switchAll(plan, ({ name, side }) => sides.includes(side) && !named(plan.traffic.selectors, name).former);
   if (!canTakeOver(plan, sides) || (sides.includes("stable") && successorIsCrossed(plan))) {
     plan.wait({ on: "pods", message: "a new destination takes over the old one's weight once it has ready pods" });

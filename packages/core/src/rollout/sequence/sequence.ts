@@ -7,10 +7,11 @@ import type { Classification } from "../classify/classify.ts";
 import { type Phase, swapsPingPong } from "../classify/phase.ts";
 import type { DesiredState } from "../decide/desired-state.ts";
 import type { Wait } from "../explanation.ts";
+import { replacedSides } from "../observe/traffic.ts";
 import type { View } from "../observe/view.ts";
 import { addCapacity, removeCapacity } from "./capacity.ts";
 import { startDeadlines, withdrawDeadlines } from "./deadlines.ts";
-import { handOver, needsHandover, takeFormerRoutesBack } from "./handover.ts";
+import { handOver, takeFormerRoutesBack } from "./handover.ts";
 import { Plan } from "./plan.ts";
 import { setManagedRoutes, setWeights } from "./routes.ts";
 import { switchAheadOfPods, switchSelectors } from "./switches.ts";
@@ -70,7 +71,7 @@ function stagesFor(view: View, phase: Phase): readonly Stage[] {
   // The swap changes each Service's side. A write that was planned for the old sides would send traffic to no pods.
   if (swapsPingPong(view, phase)) return [];
   if (view.namesakeWait) return [];
-  if (view.traffic.routers.some(needsHandover))
+  if (replacedSides(view.traffic).length > 0)
     return [describeReplicaSets, ...[addCapacity, takeFormerRoutesBack, handOver].map(moving), waitForMinReady];
   return view.problems.length > 0 ? STAGES.filter((stage) => !NEED_A_VALID_SPEC.includes(stage)) : STAGES;
 }

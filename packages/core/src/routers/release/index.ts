@@ -1,5 +1,6 @@
 // Argo uses no finalizers, so a deleted Rollout cannot tidy up. Each object that it marked is a subject of its own,
 // and is given back one write at a time.
+
 import type { Action } from "../../actions/action.ts";
 import { type Need, ownedBy, topicOf, topicsOf } from "../../cluster/need.ts";
 import { type ClusterSnapshot, find } from "../../cluster/snapshot.ts";
@@ -10,7 +11,7 @@ import type { Rollout } from "../../resources/rollout.ts";
 import { specProblems } from "../../validation/spec.ts";
 import { ROUTER_KINDS } from "../built-in.ts";
 import { routersOf } from "../configured.ts";
-import { recordedRollouts } from "../record.ts";
+import { recordedRollouts, recordOf } from "../record.ts";
 import type { Router } from "../router.ts";
 import { servicesNamedBy } from "../services.ts";
 import { describe } from "../shared/problems.ts";
@@ -81,7 +82,7 @@ function keeps(
   return (
     isNamedBy(rollout) ||
     specProblems(rollout, { routers: available }).length > 0 ||
-    recordedRollouts(snapshot, rollout).some(isNamedBy)
+    recordedRollouts(recordOf(snapshot, rollout), rollout).some(isNamedBy)
   );
 }
 

@@ -139,8 +139,10 @@ export function sizeIdleBreach(context: IdleContext): Breach {
   if (isHalted(view)) return undefined;
   if (!allReady) return isPlainCanary(view) && unusedRoom(view, canary, stable);
   // Traffic that cannot move as the step asks needs its pods where it is, and stable stands by for the Service's repair.
-  const kept = isStableCutOff(view) || vitalCutOff(view).length > 0 ? view.replicas : 0;
-  const fits = ({ size }: Revision, asked: number): boolean => size >= asked && size <= Math.max(asked, kept);
+  const isKept = (revision: Revision): boolean =>
+    isStableCutOff(view) || (revision === canary && vitalCutOff(view).length > 0);
+  const fits = (revision: Revision, asked: number): boolean =>
+    revision.size >= asked && revision.size <= Math.max(asked, isKept(revision) ? view.replicas : 0);
   const sizes = sizesAt(view);
   // A route that is being handed over sends all of its traffic to stable.
   const isOwed = owesFormerClients(view) && stable.size === view.replicas;

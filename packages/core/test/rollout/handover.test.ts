@@ -60,11 +60,13 @@ describe("a dropped router", () => {
 describe("a Service that has been given back", () => {
   const manifests = [service("front"), ...blueGreen({ autoPromotionEnabled: false })];
   const givenBack = [editSpec({ strategy: { blueGreen: { activeService: "front" } } }), LATER];
+  const HASH = "rollouts-pod-template-hash";
+  const hashOfV1 = () => play(manifests, [LATER]).last.replicaSet("v1").metadata.labels[HASH];
   const pinned = (annotations) => ({
     patch: {
       kind: "Service",
       name: "active",
-      merge: { metadata: { annotations }, spec: { selector: { "rollouts-pod-template-hash": "earlier" } } },
+      merge: { metadata: { annotations }, spec: { selector: { [HASH]: hashOfV1() } } },
     },
   });
 
@@ -76,10 +78,8 @@ describe("a Service that has been given back", () => {
   });
 
   test("is left alone if a person pins it", () => {
-    const { last } = play(manifests, [givenBack, v2, pinned({})]);
-    expect(last.all("Service").find(({ metadata }) => metadata.name === "active").spec.selector).toMatchObject({
-      "rollouts-pod-template-hash": "earlier",
-    });
+    const { last } = play(manifests, [givenBack, v2, pinned({}), PROMOTE, LATER]);
+    expect(last.selects).toMatchObject({ active: "v1", front: "v2" });
     expect(recordOf(last, "v2").former).toBeUndefined();
   });
 

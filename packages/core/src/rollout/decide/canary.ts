@@ -69,8 +69,7 @@ export function canaryTarget(view: View, { attempt, frozenBy }: Phase): PhaseTar
       !route.hasManagedRoutes &&
       !isUnverified(route),
   );
-  // A proxy that cannot bear an empty canary Service has it on stable for as long as the canary has no pod to offer.
-  const mayStay = canServe || !traffic.routes.some(({ router }) => router?.router.neverEmpty?.includes("canary"));
+
   // For a moment, a stable side that comes back from any other revision puts all the traffic on stable.
   const isAway = traffic.selectors.some(
     ({ side, hash, former }) =>
@@ -92,8 +91,7 @@ export function canaryTarget(view: View, { attempt, frozenBy }: Phase): PhaseTar
     heldAt: frozenBy && shareToRecord(view, size),
     selects: (selector) => {
       const moves = mayMove && (canServe || movesBeforePods(view, selector, "candidate"));
-      const stays = mayStay && selector.hash === newest.hash;
-      return selector.side === "canary" && (stays || moves) ? newest : stable;
+      return selector.side === "canary" && (selector.hash === newest.hash || moves) ? newest : stable;
     },
     canaryWeight,
     arms: armWeights(view, attempt),

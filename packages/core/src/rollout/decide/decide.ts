@@ -1,4 +1,5 @@
 // States to the desired state: first what the phase asks for, then what that means for each role and selector.
+
 import type { Classification } from "../classify/classify.ts";
 import { isPromoted, type Phase } from "../classify/phase.ts";
 import type { Revision } from "../observe/revisions.ts";
@@ -9,7 +10,7 @@ import { type DesiredState, named, type RevisionTarget, type SelectorTarget } fr
 import { formerSelectors, leaksFormerTraffic, stableTakesFormerRoutes } from "./handover.ts";
 import { type PhaseTarget, phaseTarget } from "./phases.ts";
 import { revisionTargets } from "./revisions.ts";
-import { awaitedSelector, awaitsOpenService, selectorTarget } from "./selectors.ts";
+import { awaitedSelector, awaitsOpenService, selectorTarget, wouldFailRoute } from "./selectors.ts";
 
 function selectorTargets(
   view: View,
@@ -18,12 +19,14 @@ function selectorTargets(
   revisions: readonly RevisionTarget[],
 ): SelectorTarget[] {
   const stable = isPromoted(phase) ? view.newest : view.stable;
+  const serving = "active" in phase ? phase.active : stable;
   const to = (selector: Selector, { name }: Revision): SelectorTarget =>
     selectorTarget(view, selector, named(revisions, name));
   const present = view.traffic.selectors
     .filter(({ former }) => !former)
     .map((selector) => {
-      const wanted = selects(selector);
+      const asked = selects(selector);
+      const wanted = wouldFailRoute(view, selector, asked, named(revisions, asked.name)) ? serving : asked;
       return to(selector, selector.hash !== wanted.hash && leaksFormerTraffic(view, phase, selector) ? stable : wanted);
     });
   const former = formerSelectors(view).map(({ selector, unpins }) => ({

@@ -3,10 +3,9 @@
 import { match } from "ts-pattern";
 import { previewSize } from "../classify/blue-green.ts";
 import type { Phase } from "../classify/phase.ts";
-import { canServe, maxUnreadyOf } from "../classify/step-target.ts";
+import { maxUnreadyOf } from "../classify/step-target.ts";
 import type { Revision } from "../observe/revisions.ts";
 import type { Selector } from "../observe/traffic.ts";
-import { isVitalCanary } from "../observe/traffic.ts";
 import type { View } from "../observe/view.ts";
 import { canaryTarget, frozenReplicas, frozenShare } from "./canary.ts";
 import type { DesiredState } from "./desired-state.ts";
@@ -30,8 +29,7 @@ function allOnNewest({ newest, settings }: View, size: number): PhaseTarget {
 function blueGreenTarget(view: View, { active, held }: Phase & { active: Revision }, asked: number): PhaseTarget {
   const { newest, settings } = view;
   const size = held ? Math.min(asked, frozenReplicas(view)) : asked;
-  const isPreviewed = ({ name, hash }: Selector): boolean =>
-    isVitalCanary(view.traffic, name) ? canServe(newest, size) : !held || size > 0 || hash === newest.hash;
+  const isPreviewed = ({ hash }: Selector): boolean => !held || size > 0 || hash === newest.hash;
   return {
     stableSize: settings.replicas,
     candidateSize: active === newest ? settings.replicas : size,
@@ -45,9 +43,9 @@ function blueGreenTarget(view: View, { active, held }: Phase & { active: Revisio
  * that gradual is `sequence/safety.ts`: with 10 replicas at weight 80, stable has 2 pods and is grown to 10. When 5 are
  * ready it takes their share, weight 50, and the rejected revision may shrink from 8 pods to 5.
  */
-function abortTarget({ newest, stable, settings, traffic }: View): PhaseTarget {
+function abortTarget({ newest, stable, settings }: View): PhaseTarget {
   // A preview Service has no users, and lets people look at what failed. A canary Service may have, so it goes back.
-  const keepsPreview = settings.strategy === "blue-green" && !isVitalCanary(traffic, settings.blueGreen.previewService);
+  const keepsPreview = settings.strategy === "blue-green";
   return {
     stableSize: settings.replicas,
     selects: ({ side }) => (side === "canary" && keepsPreview ? newest : stable),

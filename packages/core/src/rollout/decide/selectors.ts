@@ -2,10 +2,11 @@
 
 import { ANNOTATIONS } from "../../resources/keys.ts";
 import type { Phase } from "../classify/phase.ts";
-import { readyNeededOf } from "../classify/step-target.ts";
+import { canServe, readyNeededOf } from "../classify/step-target.ts";
 import type { Role } from "../explanation.ts";
 import { servedBy } from "../observe/open-service.ts";
 import { isStableCutOff } from "../observe/reach.ts";
+import type { Revision } from "../observe/revisions.ts";
 import type { Selector } from "../observe/traffic.ts";
 import { isDiverted, isVitalCanary } from "../observe/traffic.ts";
 import { isUnverified } from "../observe/verified.ts";
@@ -19,6 +20,16 @@ function isIdlePingPong({ settings, traffic }: View, { name, side }: Selector): 
   if (isVitalCanary(traffic, name)) return false;
   const { pingService, pongService } = settings.canary.pingPong ?? {};
   return side === "canary" && (name === pingService || name === pongService);
+}
+
+/** Some proxies fail a whole route while its canary Service is empty, so that one selects only pods that are to stay. */
+export function wouldFailRoute(
+  { traffic }: View,
+  { name, side }: Selector,
+  revision: Revision,
+  { role, replicas }: RevisionTarget,
+): boolean {
+  return side === "canary" && isVitalCanary(traffic, name) && (role === "rejected" || !canServe(revision, replicas));
 }
 
 /** A preview Service has no users to lose. Ping-pong's idle Service and some routers' subsets decide how pods are made. */

@@ -56,6 +56,12 @@ export function statusLags({ replicaSet }: Revision): boolean {
   return replicaSet !== undefined && !statusIsFresh(replicaSet);
 }
 
+/** Whether its status has missed two edits. If they shrank and grew it, it counts pods that are gone and fit its size. */
+export function statusMayMislead({ replicaSet }: Revision): boolean {
+  const { generation = 0 } = replicaSet?.metadata ?? {};
+  return generation - (replicaSet?.status?.observedGeneration ?? generation) > 1;
+}
+
 export function podsWait({ name, ready }: Revision, needed: number): Wait {
   return { on: "pods", message: `ReplicaSet ${name} has ${ready} of the ${needed} ready pods that it needs` };
 }

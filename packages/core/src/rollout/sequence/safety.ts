@@ -1,14 +1,16 @@
 // The rules that keep traffic on ready pods. Every write that moves traffic or removes pods is judged here, on the
 // cluster as the plan's earlier writes leave it.
+
 import { statusIsFresh } from "../../cluster/replica-set.ts";
 import { asReached, mayReachOthers } from "../observe/reach.ts";
 import type { Revision } from "../observe/revisions.ts";
+import { statusMayMislead } from "../observe/revisions.ts";
 import { loadOn, type Traffic, weightOn } from "../observe/traffic.ts";
 import { mayStillReach } from "../observe/verified.ts";
 import { podsForWeight } from "../observe/weights.ts";
 import type { Plan } from "./plan.ts";
 
-/** The pods that are surely there, or those that may be. They differ only during a restart. */
+/** The pods that are surely there, or those that may be. They differ during a restart, and while a status lags. */
 type Count = "ready" | "reported";
 
 function sizeOf({ sizes }: Plan, revision: Revision): number {
@@ -17,6 +19,7 @@ function sizeOf({ sizes }: Plan, revision: Revision): number {
 
 /** Pods that are still to start count for nothing. */
 export function readyOf(plan: Plan, revision: Revision, count: Count = "ready"): number {
+  if (count === "ready" && statusMayMislead(revision)) return 0;
   const evicted = plan.evicted.reduce((sum, other) => (other === revision ? sum + 1 : sum), 0);
   return Math.min(revision[count] - evicted, sizeOf(plan, revision));
 }

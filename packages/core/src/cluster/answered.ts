@@ -35,7 +35,8 @@ function describe(need: Need): string {
   return `${groupKind(need)}${need.name === undefined ? "" : ` "${need.name}"`}${place}`;
 }
 
-export function incomplete(open: readonly Need[]): Failure | undefined {
+export function incomplete(unread: readonly Need[]): Failure | undefined {
+  const open = unread.filter(({ optional }) => !optional);
   if (open.length === 0) return undefined;
   return snapshotFailure(`the pass needs what has not been read: ${[...new Set(open.map(describe))].join(", ")}`);
 }

@@ -9,6 +9,8 @@ export interface Need extends Kind {
   readonly name?: string;
   /** Empty for objects that have no controller. */
   readonly owner?: string;
+  /** Set if the pass is to go ahead without these objects when they cannot be read. */
+  readonly optional?: true;
   /** Set when the other needs could not be worked out. `gather` hands it on. */
   readonly failure?: Failure;
 }

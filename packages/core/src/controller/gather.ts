@@ -26,7 +26,7 @@ export function gather(
   lookup: (topic: string, need: Need) => Iterable<ClientObject> | undefined,
 ): Gathered {
   const needs = new Map<string, Need>();
-  const open: Need[] = [];
+  const openTopics = new Set<string>();
   const found = new Set<ClientObject>();
   const objects: KubeObject[] = [];
   let failure: Failure | undefined;
@@ -35,10 +35,11 @@ export function gather(
     for (const need of needsOf({ nowMs: 0, objects: [...objects], feedback: {} }, subject)) {
       failure ??= need.failure;
       const topic = topicOf(need);
-      if (needs.has(topic)) continue;
-      needs.set(topic, need);
+      const earlier = needs.get(topic);
+      if (!earlier || (earlier.optional && !need.optional)) needs.set(topic, need);
+      if (earlier) continue;
       const answer = lookup(topic, need);
-      if (!answer) open.push(need);
+      if (!answer) openTopics.add(topic);
       for (const object of answer ?? []) {
         if (found.has(object)) continue;
         found.add(object);
@@ -47,8 +48,9 @@ export function gather(
       }
     }
   }
-  failure ??= incomplete(open);
   const all = [...needs.values()];
+  const open = openTopics.size > 0 ? all.filter((need) => openTopics.has(topicOf(need))) : [];
+  failure ??= incomplete(open);
   const reading = { answered: all.filter((need) => !open.includes(need)), ...(failure && { failure }) };
   return { objects: Object.defineProperty(objects, GATHERED, { value: reading }), needs: all, ...reading };
 }

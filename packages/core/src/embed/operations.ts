@@ -85,7 +85,9 @@ function needs(input: Reading & { readonly answered: readonly Answer[] }): objec
   const all = reconcilerOf(input).needs(snapshot, input.subject);
   const failure = snapshot.feedback.failure ?? all.find((need) => need.failure)?.failure;
   if (failure) throw new Error(failure.message);
-  const open = new Map(unanswered(input.answered, all).map((need) => [topicOf(need), need]));
+  // Of two needs for the same objects, the one that is not optional stands.
+  const unread = unanswered(input.answered, all).sort((a, b) => Number(!a.optional) - Number(!b.optional));
+  const open = new Map(unread.map((need) => [topicOf(need), need]));
   return { needs: [...open.values()].map((need) => ({ ...need, path: pathOf(need) })) };
 }
 

@@ -12,7 +12,7 @@ export const kind = { apiVersion: text, kind: text, plural: maybeText };
 export const ref = z.object({ ...kind, namespace: text, name: text });
 export const kubeObject = z.looseObject({ apiVersion: text, kind: text, metadata: z.looseObject({ name: text }) });
 export const answer = z.object({ ...kind, namespace: maybeText, name: maybeText, owner: maybeText });
-export const need = z.extend(answer, { namespace: text, path: text });
+export const need = z.extend(answer, { namespace: text, path: text, optional: z.optional(z.literal(true)) });
 export const failure = z.object({
   message: text,
   plugin: maybeText,

@@ -11,6 +11,7 @@ import type { KubeObject } from "../resources/kubernetes.ts";
 import { type Rollout, type RolloutSpec, rolloutStrategy } from "../resources/rollout.ts";
 import { parseJson, sameJson } from "../support/json.ts";
 import { checkerOf } from "../validation/schema.ts";
+import { builtInRouters } from "./built-in.ts";
 import { routersOf } from "./configured.ts";
 import type { Router } from "./router.ts";
 import { servicesNamedBy } from "./services.ts";
@@ -124,6 +125,11 @@ export function releasedWirings(last: StrategyRecord | undefined, { spec, status
   );
 }
 
+/** Those that a released wiring is watched through. A user's router leaves no mark by which to know its objects again. */
+export function markingRouters(available: readonly Router[]): Router[] {
+  return available.filter((router) => builtInRouters.includes(router));
+}
+
 /** The Rollout as a router would have been shown it under that wiring. */
 export function wiredAs(rollout: Rollout, { strategy, stablePingPong }: Wiring): Rollout {
   const status = { ...rollout.status, canary: { ...rollout.status?.canary, stablePingPong } };
@@ -151,6 +157,9 @@ export function recordedRollouts(last: StrategyRecord | undefined, rollout: Roll
 /** What the record names beyond the spec, which need not be valid. */
 export function recordedNeeds(snapshot: ClusterSnapshot, rollout: Rollout, available: readonly Router[]): Need[] {
   const last = recordOf(snapshot, rollout);
-  const released = releasedWirings(last, rollout).map((one) => wiredAs(rollout, one));
-  return [...recordedRollouts(last, rollout), ...released].flatMap((one) => trafficNeeds(snapshot, one, available));
+  const released = releasedWirings(last, rollout)
+    .flatMap((one) => trafficNeeds(snapshot, wiredAs(rollout, one), markingRouters(available)))
+    // Whoever has left a router may have taken the right to read its objects away too.
+    .map((need): Need => ({ ...need, optional: true }));
+  return [...recordedRollouts(last, rollout).flatMap((one) => trafficNeeds(snapshot, one, available)), ...released];
 }

@@ -35,6 +35,11 @@ describe("when Istio replaces NGINX under dynamicStableScale", () => {
     expect(failing).toBe(1);
     expect(notes).toEqual([expect.stringMatching(/^Ingress web is not in the spec.* 100% of its requests failed/)]);
   });
+
+  test("the run says so if the Ingress has yet to give its weight back as the story ends", () => {
+    const { notes } = play(manifests, [v2, { ready: { image: "web:v1", max: 1 } }, edit, LATER]);
+    expect(notes).toEqual([expect.stringMatching(/^Ingress web is not in the spec, and still sends requests past/)]);
+  });
 });
 
 describe("Traefik's canary Service, as blue-green's preview", () => {
@@ -46,6 +51,7 @@ describe("Traefik's canary Service, as blue-green's preview", () => {
   test.each([
     ["an abort", [v2, edit(), { abort: true }, LATER]],
     ["a revision that never starts", [v2, edit(), { podStartup: "never" }, v3, LATER]],
+    ["a second edit that makes it the preview", [edit({ previewService: undefined }), LATER, edit(), v2, LATER]],
     ["later updates", [edit(), v2, PROMOTE, LATER, v3, PROMOTE, LATER]],
   ])("has a pod through %s", (_, events) => {
     expect(play(manifests, events).failing).toBe(0);

@@ -142,7 +142,7 @@ describe("a write that is put back every time", () => {
   test("is named in status, is tried less and less often, and passes no further step until it lasts", () => {
     const events = [[putBack("TrafficSplit"), v2], { wait: "10m" }];
     const { after, writes } = play(routed({ steps }), events, { settle: "5m" });
-    expect(after[0]).toMatchObject({ step: 2, stable: "v1" });
+    expect(after[0]).toMatchObject({ step: 1, stable: "v1" });
     expect(after[0].message).toMatch(/SetTrafficWeights TrafficSplit.*another writer/);
     const tries = writes.filter(({ action, atMs }) => action.type === "SetTrafficWeights" && atMs < after[0].atMs);
     expect(tries.length).toBeLessThan(25);

@@ -57,6 +57,8 @@ export async function readSnapshot(
         answered: needs,
         ...(failure && { failure }),
       });
-    await Promise.all(unread.map(async (need) => found.set(topicOf(need), await fetch(need))));
+    const read = (need: Need): Promise<readonly KubeObject[]> =>
+      need.optional ? fetch(need).catch(() => []) : fetch(need);
+    await Promise.all(unread.map(async (need) => found.set(topicOf(need), await read(need))));
   }
 }

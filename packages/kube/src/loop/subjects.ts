@@ -171,6 +171,7 @@ export class Subjects {
       const source = this.cache.sourceOf(need);
       const state = source?.unlisted?.stateFor(need) ?? source?.state;
       if (state?.kind === "failing") {
+        if (need.optional) continue;
         // A role that lacks a kind which every Rollout needs is the operator's matter, and says nothing of any one.
         const isDenied = state.forbidden && !this.always.some((each) => each === source);
         return { kind: "unreadable", message: state.message, isDenied };

@@ -268,6 +268,20 @@ test("a kind that was absent is reported once it is there but forbidden", async 
   expect(reconcile.mock.calls.filter(([{ feedback }]) => !feedback.failure)).toHaveLength(1);
 });
 
+test("an optional need that is forbidden holds nothing up", async () => {
+  const api = apiOf(object(KINDS.rollout, "web"));
+  const discovery = { versions: [{ groupVersion: "example.test/v1" }], resources: [{ name: "routes", kind: "Route" }] };
+  api.intercept = ({ path }) => {
+    if (path.includes("/routes")) return { status: 403, body: { message: "forbidden" } };
+    return path.includes("example.test") ? { status: 200, body: discovery } : undefined;
+  };
+  run(api, {
+    needs: () => [{ apiVersion: "example.test/v1", kind: "Route", namespace: "default", name: "web", optional: true }],
+    reconcile: ({ feedback }, rollout) => (feedback.failure || markOf(rollout) ? [] : [label(rollout, "done")]),
+  });
+  await eventually(() => markOf(api.get("web"))).toBe("done");
+});
+
 test("a shutdown lets the write in flight finish, and sends no other", async () => {
   const api = apiOf(object(KINDS.rollout, "web"), object(KINDS.configMap, "later"));
   const controller = run(api, {

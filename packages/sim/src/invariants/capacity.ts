@@ -94,6 +94,18 @@ function rounding({ was, is }: SplitChange): number {
   return to > 0 && to < from ? 0.5 / to + EPSILON : EPSILON;
 }
 
+/** A deleted Rollout's route goes back to the stable Service, even if a person has made that select no workload. */
+function returnsToOwner({ action, after }: WriteEvidence, { entries }: Split): boolean {
+  const selectsNothing = ({ pinned, workloads }: Entry): boolean => !pinned && workloads.length === 0;
+  return (
+    after.deleted &&
+    action.type === "ReleaseObject" &&
+    action.target.kind !== "Service" &&
+    entries.length === 1 &&
+    entries.every(selectsNothing)
+  );
+}
+
 /** A ReplicaSet of one pod cannot be restarted without a gap. */
 function evictsOnlyPod({ action, after }: WriteEvidence): boolean {
   const { type, target } = action;
@@ -143,6 +155,7 @@ export const noBlackhole: BuiltInInvariant = {
     const { before, after } = context;
     if (after.replicas === 0 || evictsOnlyPod(context)) return undefined;
     for (const { was, is } of splitChanges(context)) {
+      if (returnsToOwner(context, is)) continue;
       if (is.downFor.length > 0 && is.failing > (was?.failing ?? 0) + EPSILON)
         return `${is.name} fails every request, whatever its weights, while "${is.downFor[0]}" has no ready pod`;
       if (deadShare(is) <= deadShare(was) + rounding({ was, is })) continue;
@@ -180,7 +193,12 @@ function isWayBack({ before, history }: WriteEvidence, stable: string, { was, is
   const isPredecessor = (name: string): boolean => {
     const revision = [...before.revisions, ...before.orphans].find((each) => each.name === name);
     if (!revision) return field(findObject(before.objects, "Deployment", name), "spec", "replicas") !== 0;
-    return name !== stable && revision.ready > 0 && history.stables.includes(name);
+    return (
+      name !== stable &&
+      revision.ready > 0 &&
+      history.stables.includes(name) &&
+      !history.attempt.unrecorded?.includes(revision.hash)
+    );
   };
   const onPredecessors = (split: Split | undefined): number =>
     sumOf(split?.entries ?? [], ({ share, workloads }) => (workloads.some(isPredecessor) ? share : 0));

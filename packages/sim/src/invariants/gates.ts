@@ -63,6 +63,8 @@ function weightBreach({ view }: Gates, weight: number, index: number): Breach {
 function stepBreach(gates: Gates, step: CanaryStep | undefined, index: number, isPresent: boolean): Breach {
   const { attempt } = gates;
   if (isPresent && attempt.approved) return undefined;
+  const watchesCanary = step?.pause || step?.analysis || step?.experiment;
+  if (watchesCanary && gates.write.weightsAreContested) return "another writer keeps putting its weights back";
   const unfinished = step?.plugin && pluginBreach(gates.write, index);
   if (unfinished) return unfinished;
   if (asksForRun(step?.analysis) || step?.experiment) return trialBreach(gates, `Step ${index}`);

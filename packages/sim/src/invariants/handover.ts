@@ -214,6 +214,15 @@ export function goneWaysBack(
   return [{ id: idOf("Service", author.stableService), name: author.stableService }];
 }
 
+/** Whether another writer has led a route back to a stable side that a later strategy for the same object replaced. */
+export function isOutdated({ routing }: View, { name }: Split, id: string): boolean {
+  const { router, object } = routing.unnamed.find((each) => each.route.name === name)?.route ?? {};
+  const namesObject = ([used, config]: Wiring["routers"][number]): boolean =>
+    used === router && JSON.stringify(config).includes(`"${object?.metadata.name}"`);
+  const author = routing.followed.find(({ routers }) => routers.some(namesObject));
+  return author !== undefined && !author.stableSide.includes(id);
+}
+
 /** Whether a person has led the route away and deleted the stable Service, so that no way back is known. */
 function isLedNowhere(view: View, { name }: Split): boolean {
   return isLedAway(view, name) && view.routing.followed.some((wiring) => lacksStableService(view, wiring));
@@ -226,7 +235,7 @@ function isOrphaned({ deleted, routing }: View, { name }: Split): boolean {
 }
 
 /** A Service that another Rollout has marked since is that one's to pin. */
-function isTakenOver(view: View, name: string): boolean {
+export function isTakenOver(view: View, name: string): boolean {
   const manager = findObject(view.objects, "Service", name)?.metadata.annotations?.[ANNOTATIONS.managedBy];
   return view.others.some(({ rollout, deleted }) => !deleted && isNamed(rollout, manager, view.rollout));
 }

@@ -28,6 +28,8 @@ export interface WriteEvidence extends WriteContext {
   readonly replies: readonly Reply[];
   /** Whether the API server turned the last try at such a write down. */
   isBeingRefused(type: WriteAction["type"], name: string): boolean;
+  /** Whether another writer has lately put a route's weights back for the third time or more. */
+  readonly weightsAreContested: boolean;
   /** The object as the controller knew it when it decided, if it knew it at all. */
   asDecided<T extends KubeObject>(object: T): T;
 }

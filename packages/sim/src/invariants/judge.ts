@@ -109,6 +109,7 @@ export function judgeWrite(
   const { subject, action, cache, comesBack } = decision;
   const { nowMs } = cluster;
   const after = presentView(session);
+  const tracked = world.controller.subjects.get(addressOfObject(subject));
   const truth: WriteEvidence = {
     before: before.views[player] as View,
     after,
@@ -117,12 +118,15 @@ export function judgeWrite(
     nowMs,
     history,
     manifests: setup.manifests,
-    measurements: world.controller.subjects.get(addressOfObject(subject))?.measurements ?? [],
-    replies: world.controller.subjects.get(addressOfObject(subject))?.calls.arrived ?? [],
+    measurements: tracked?.measurements ?? [],
+    replies: tracked?.calls.arrived ?? [],
     isBeingRefused: (type, name) =>
       [...world.controller.subjects.values()].some(({ refusals }) =>
         refusals.some((each) => each.type === type && each.target.name === name),
       ),
+    weightsAreContested: !!tracked?.recentWrites.some(
+      ({ type, undoings, sinceMs }) => type === "SetTrafficWeights" && undoings >= 3 && nowMs < sinceMs + 60_000,
+    ),
     asDecided(object) {
       const known = cache.get(addressOfObject(object))?.object;
       return known && known.metadata.uid === object.metadata.uid ? (known as typeof object) : object;

@@ -11,7 +11,16 @@ import { wantedImage, wantedTemplate } from "../view/template.ts";
 import { isHeld, isOwn, type Revision, type View } from "../view/view.ts";
 import { idOf, names, wiringOf } from "../view/wiring.ts";
 import { cutOffServices, isStableCutOff, misses, servicesOf, vitalCutOff } from "./as-specified/asked.ts";
-import { goneWaysBack, isDirected, isLedAway, isSurgeBound, lacksStableService, notGivenBack } from "./handover.ts";
+import {
+  goneWaysBack,
+  isDirected,
+  isLedAway,
+  isOutdated,
+  isSurgeBound,
+  isTakenOver,
+  lacksStableService,
+  notGivenBack,
+} from "./handover.ts";
 import type { History } from "./history.ts";
 import type { Breach } from "./invariant.ts";
 import { abandonedService, misplacedStableService } from "./services.ts";
@@ -83,14 +92,17 @@ export function servicesWithoutPods(view: View): string[] {
   if (view.size === 0 || view.replicas === 0) return [];
   const { routing, objects, splits, headerRoutes, unnamed } = view;
   const isKnown = (name: string): boolean => routing.wirings.some((each) => names(each, idOf("Service", name)));
-  const isOurs = (name: string): boolean => findObject(objects, "Service", name) !== undefined && isKnown(name);
+  const isOurs = (name: string): boolean =>
+    findObject(objects, "Service", name) !== undefined &&
+    isKnown(name) &&
+    (names(routing.present, idOf("Service", name)) || !isTakenOver(view, name));
   const loaded = [...splits, ...headerRoutes, ...unnamed.filter(isHeld)]
     .flatMap(({ entries }) => entries)
     .filter(({ name, workloads }) => workloads.length === 0 && !selectsPods(view, name));
   // The stable Service counts at weight 0 too: it is where all traffic has to be able to go back to.
   const waysBack = isDirected(view) ? cutOffServices(view) : [];
   const gone = unnamed
-    .flatMap((split) => goneWaysBack(view, split))
+    .flatMap((split) => goneWaysBack(view, split).filter(({ id }) => !isOutdated(view, split, id)))
     // Status speaks of a router's "stable subset", whatever its name.
     .map(({ id, name }) => (id === idOf("Service", name) ? name : "subset"));
   return [...[...loaded.map(({ name }) => name), ...waysBack].filter(isOurs), ...gone];

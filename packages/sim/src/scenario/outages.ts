@@ -7,6 +7,15 @@ function unnamedAt(entry: TraceEntry | undefined): readonly UnnamedSplit[] {
   return (entry?.view() as View | undefined)?.unnamed ?? [];
 }
 
+/** One note for each route that the spec does not name, and that has yet to give its weight back as the story ends. */
+export function stillDiverted(trace: readonly TraceEntry[]): string[] {
+  return unnamedAt(trace.at(-1))
+    .filter(({ handover }) => handover === "diverted")
+    .map(
+      ({ name }) => `${name} is not in the spec, and still sends requests past the stable revision as the story ends`,
+    );
+}
+
 /** One note for each such route that a write of the controller's made fail. */
 export function releasedOutages(trace: readonly TraceEntry[]): string[] {
   const notes = new Map<string, string>();

@@ -69,6 +69,14 @@ function routesUnder(wiring: Wiring, scene: Scene, routers: readonly Router[]): 
 
 type Past = Pick<Routing, "present" | "wirings" | "followed" | "firstWeights">;
 
+/** Whether the route had been given its weights back. Any that it has now are a person's, unless it is marked again. */
+function wasHome({ name, object }: Route, earlier: Routing | undefined): boolean {
+  return (
+    !!object &&
+    !!earlier?.unnamed.some(({ route, handover }) => route.name === name && route.object && handover !== "diverted")
+  );
+}
+
 /** What a run knows of its past. */
 export interface Memory {
   readonly followed: readonly Wiring[];
@@ -95,7 +103,7 @@ function handoverOf(
   route: Route,
   wiring: Wiring,
   { present, wirings, firstWeights }: Past,
-  isMarked: boolean,
+  { isMarked, wasHome }: { isMarked: boolean; wasHome?: boolean },
 ): Handover {
   if (route.byHeader || route.mirrors) return "diverted";
   // Whoever makes the stable Service the canary's has sent its clients there, and left the route no way back.
@@ -113,7 +121,7 @@ function handoverOf(
     // Weights that are still as the user wrote them are not the controller's to take back.
     const [first = "", now] = [firstWeights.get(route.name), weightsOf(route)];
     const isRewired = route.destinations.some((each) => !first.includes(`${each.id} `) && !isArm(each));
-    const weighed = isMarked || (first !== now && !isRewired);
+    const weighed = isMarked || (first !== now && !isRewired && !wasHome);
     return weighed ? "diverted" : "released";
   }
   return used.some((each) => isPinned(each) && !each.unmarked && !names(present, each.id)) ? "pinned" : "released";
@@ -138,7 +146,7 @@ function read(
   routing: Past & Pick<Routing, "sources">,
   scene: Scene,
   routers: readonly Router[],
-  { inherited, hasCompany }: Memory,
+  { inherited, hasCompany, earlier }: Memory,
 ): Routing {
   const { present, wirings } = routing;
   const isOwn = ({ byHeader, mirrors, destinations }: Route): boolean =>
@@ -159,7 +167,7 @@ function read(
   for (const wiring of wirings) {
     if (wiring === present) continue;
     for (const route of routesUnder(wiring, scene, routers))
-      add(route, handoverOf(route, wiring, routing, isMarked(route)));
+      add(route, handoverOf(route, wiring, routing, { isMarked: isMarked(route), wasHome: wasHome(route, earlier) }));
   }
   // The weights are the work of a strategy with a router, if any is known.
   const hasRouter = ({ routers }: Wiring): boolean => routers.length > 0;
@@ -170,7 +178,7 @@ function read(
         (hasRouter(wiring) || !wirings.some(hasRouter)) &&
           isMarked(route) &&
           !inherited?.has(route.object?.metadata.uid)
-          ? handoverOf(route, wiring, routing, true)
+          ? handoverOf(route, wiring, routing, { isMarked: true })
           : "released",
       );
   }

@@ -102,6 +102,18 @@ export const EXCUSED_BUGS = [
     reconciler: stalling({ on: "router", message: "not yet" }),
   },
   {
+    bug: "a timed pause runs out while another writer keeps putting the weights back",
+    story: [{ putBack: { kind: "VirtualService", times: 1000, for: "6m" } }, v2, { wait: "6m" }],
+    invariant: "gates-hold",
+    says: "keeps putting its weights back",
+    manifests: manifestsOf({ spec: { replicas: 4 }, canary: { steps: half({ duration: "5m" }) }, router: "istio" }),
+    reconciler: {
+      ...real,
+      reconcile: (snapshot, rollout) =>
+        real.reconcile({ ...snapshot, feedback: { ...snapshot.feedback, recentWrites: [] } }, rollout),
+    },
+  },
+  {
     bug: "an update waits for AWS, with no load balancer there",
     story: [v2],
     invariant: "settles",

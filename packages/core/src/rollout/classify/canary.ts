@@ -1,4 +1,5 @@
 // A canary's gates: its steps in order, then the promotion.
+
 import type { CanaryStep } from "../../resources/steps.ts";
 import type { Weights } from "../../routers/router.ts";
 import { parsePauseDuration } from "../../support/time.ts";
@@ -6,7 +7,16 @@ import { isStableCutOff } from "../observe/reach.ts";
 import { selectedHash, sideSelects, steeredRoutes, type WeightedRoute } from "../observe/traffic.ts";
 import type { View } from "../observe/view.ts";
 import type { Attempt } from "./attempt.ts";
-import { DONE, type Gate, inEffectGate, pauseGate, podsGate, trafficGate, type Verdict } from "./gate.ts";
+import {
+  DONE,
+  type Gate,
+  inEffectGate,
+  pauseGate,
+  podsGate,
+  trafficGate,
+  uncontestedGate,
+  type Verdict,
+} from "./gate.ts";
 import { pluginGate } from "./plugin-gate.ts";
 import { analysisGate, experimentGate } from "./run-gates.ts";
 import { canServe, managedRoutesAfter, readyNeededOf, stepTargetAt } from "./step-target.ts";
@@ -99,6 +109,8 @@ function stepGates(step: CanaryStep): ((view: View, attempt: Attempt) => Verdict
     plugin && ((view: View, attempt: Attempt) => pluginGate(view, attempt, plugin)),
     step.analysis && ((view: View, attempt: Attempt) => analysisGate(view, attempt, "Step")),
     step.experiment && experimentGate,
+    // Time in which the canary may have had no traffic proves nothing, so a timed pause begins again afterwards.
+    (!pause || durationMs !== undefined) && plain(uncontestedGate),
     pause && plain((view, attempt) => pauseGate(view, attempt, "CanaryPauseStep", durationMs)),
   ].filter((gate) => typeof gate === "function");
 }

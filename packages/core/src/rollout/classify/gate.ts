@@ -52,13 +52,16 @@ export function trafficGate(inPlace: boolean, message: string): Gate {
   return inPlace ? DONE : { state: "shifting-traffic", wait: { on: "traffic", message } };
 }
 
-/** What has been written counts only once it is in effect, and nobody keeps putting it back. */
-export function inEffectGate({ snapshot, traffic }: View): Gate {
+/** Closed while another writer keeps putting our writes back. */
+export function uncontestedGate({ snapshot }: View): Gate {
   const [undone] = contestedRefusals(snapshot);
-  const wait: Wait | undefined = undone
-    ? { on: "refused-write", message: describeRefusal(undone) }
-    : unverifiedWait(traffic);
-  return wait ? { state: "shifting-traffic", wait } : DONE;
+  return undone ? { state: "shifting-traffic", wait: { on: "refused-write", message: describeRefusal(undone) } } : DONE;
+}
+
+/** What has been written counts only once it is in effect, and nobody keeps putting it back. */
+export function inEffectGate(view: View): Gate {
+  const [gate, wait] = [uncontestedGate(view), unverifiedWait(view.traffic)];
+  return wait && gate.state === "done" ? { state: "shifting-traffic", wait } : gate;
 }
 
 export function pauseStart({ nowMs }: View, attempt: Attempt, pause: PauseReason): string {

@@ -5,6 +5,7 @@ import type { Phase } from "../classify/phase.ts";
 import * as step from "../classify/step-target.ts";
 import { missedLabel } from "../observe/reach.ts";
 import { annotationOf } from "../observe/revisions.ts";
+import type { WeightedRoute } from "../observe/traffic.ts";
 import { leastWeight, sideSelects, stableSideSelects, steeredRoutes } from "../observe/traffic.ts";
 import { isUnverified } from "../observe/verified.ts";
 import type { View } from "../observe/view.ts";
@@ -63,12 +64,16 @@ export function canaryTarget(view: View, { attempt, frozenBy }: Phase): PhaseTar
   // After an edit that swaps the two sides, the stable side has the canary's traffic, and must be the first to switch.
   const crossed = stableSideSelects(traffic, newest.hash);
   // A canary Service that still has a superseded revision's weight would hand the new one traffic that no step gave it.
-  const mayMove = traffic.routes.every(
-    (route) =>
-      route.weights.canary <= (crossed && canaryWeight < settings.totalWeight ? 0 : readyFor) &&
-      !route.hasManagedRoutes &&
-      !isUnverified(route),
-  );
+  const isConcerned = ({ canary, unsteered }: WeightedRoute): boolean =>
+    !unsteered || traffic.selectors.some(({ name, side, former }) => name === canary && side === "canary" && !former);
+  const mayMove = traffic.routes
+    .filter(isConcerned)
+    .every(
+      (route) =>
+        route.weights.canary <= (crossed && canaryWeight < settings.totalWeight ? 0 : readyFor) &&
+        !route.hasManagedRoutes &&
+        !isUnverified(route),
+    );
 
   // For a moment, a stable side that comes back from any other revision puts all the traffic on stable.
   const isAway = traffic.selectors.some(

@@ -2,6 +2,7 @@
 
 import { canBeUnpinned, mayUnpin } from "../classify/handover.ts";
 import type { Phase } from "../classify/phase.ts";
+import { missedLabel } from "../observe/reach.ts";
 import type { WeightedRoute } from "../observe/traffic.ts";
 import { hasWeightOffStable, isDiverted, type Selector, selectedHash } from "../observe/traffic.ts";
 import type { View } from "../observe/view.ts";
@@ -21,11 +22,13 @@ export function stableTakesFormerRoutes({ traffic }: View): boolean {
 }
 
 /** Whether a selector of the present strategy would hand a new revision what a former route still sends through it. */
-export function leaksFormerTraffic({ traffic }: View, phase: Phase, { name, side }: Selector): boolean {
+export function leaksFormerTraffic({ traffic, stable }: View, phase: Phase, selector: Selector): boolean {
+  const { name, side } = selector;
   if (side === "stable" || phase.state === "promoting") return false;
-  return traffic.handovers.some(({ routes }) =>
-    routes.some((route) => isDiverted(route) && (route.canary === name || route.stable === name)),
-  );
+  // A side with no weight is kept for the weight's return, which cannot come if it misses stable's pods.
+  const leadsThere = (route: WeightedRoute): boolean =>
+    route.canary === name || (route.stable === name && (route.weights.stable > 0 || !missedLabel(selector, stable)));
+  return traffic.handovers.some(({ routes }) => routes.some((route) => isDiverted(route) && leadsThere(route)));
 }
 
 /** Until a router has been told of a renamed Service, its objects may still lead to the old one. */

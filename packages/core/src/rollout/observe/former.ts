@@ -16,7 +16,7 @@ import {
   wiredAs,
 } from "../../routers/index.ts";
 import type { StrategyRecord } from "../../routers/record.ts";
-import { formerWirings, hasBeenStable, releasedWirings } from "../../routers/record.ts";
+import { formerWirings, hasBeenStable, markingRouters, releasedWirings } from "../../routers/record.ts";
 import type { Router } from "../../routers/router.ts";
 import type { NamedService } from "../../routers/services.ts";
 import { NO_PODS } from "../../routers/shared/side.ts";
@@ -93,6 +93,12 @@ function onScale(route: WeightedRoute, from: number, to: number): WeightedRoute 
   return { ...route, weights, unsteered: true };
 }
 
+/** Whether one of these routers' routes fails whenever blue-green's preview Service is empty. */
+function needsPreview(routers: readonly ObservedRouter[], { rollout, totalWeight }: Scene): boolean {
+  const routes = routers.flatMap((router) => routesOf(router, totalWeight));
+  return isVitalCanary({ routes }, rollout.spec.strategy.blueGreen?.previewService);
+}
+
 function withFormer(later: Traffic, wiring: Wiring, routers: readonly ObservedRouter[], scene: Scene): Traffic {
   const { snapshot, totalWeight } = scene;
   const rollout = wiredAs(scene.rollout, wiring);
@@ -130,7 +136,7 @@ function withFormer(later: Traffic, wiring: Wiring, routers: readonly ObservedRo
   // A route that is home, through a Service that is named again or no longer pinned, is a client like any other. But
   // an update may empty its stable Service, and that is not done to a route which left the spec in that very update.
   const isUnderWay = isUpdating(later, scene.newestHash, rollout.status?.stableRS);
-  const isVital = isVitalCanary({ routes: all }, scene.rollout.spec.strategy.blueGreen?.previewService);
+  const isVital = needsPreview(routers, scene);
   const held = isUnderWay
     ? [
         ...pinned,
@@ -168,17 +174,19 @@ function bearsMark(later: Traffic, wiring: Wiring, routers: readonly ObservedRou
 
 /**
  * The present traffic, and that of each former wiring which still carries some or pins a selector. A released wiring
- * counts only while it bears our mark. Otherwise its weights and hashes are a person's.
+ * counts again once it bears our mark, or depends on the preview. Until then its weights and hashes are a person's.
  */
 export function withFormerTraffic(present: Traffic, record: StrategyRecord | undefined, scene: Scene): Traffic {
   // One that has nothing left to give back still governs its objects, or an earlier one would undo what it did.
   const governors = [...present.routers];
   const released = releasedWirings(record, scene.rollout);
   return [...formerWirings(record, scene.rollout), ...released].reduce((later, wiring) => {
-    const routers = routersOf(scene.snapshot, wiredAs(scene.rollout, wiring), scene.available).flatMap(
+    const isReleased = released.includes(wiring);
+    const available = isReleased ? markingRouters(scene.available) : scene.available;
+    const routers = routersOf(scene.snapshot, wiredAs(scene.rollout, wiring), available).flatMap(
       (one) => formerRouter(one, governors, `former ${one.router.name} ${later.handovers.length + 1}`) ?? [],
     );
-    if (released.includes(wiring) && !bearsMark(later, wiring, routers, scene)) return later;
+    if (isReleased && !bearsMark(later, wiring, routers, scene) && !needsPreview(routers, scene)) return later;
     governors.push(...routers);
     return withFormer(later, wiring, routers, scene);
   }, present);

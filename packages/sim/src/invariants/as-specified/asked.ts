@@ -124,7 +124,7 @@ export function cutOffServices(view: View): string[] {
   const stable = stableOf(view);
   const idle = idlePingPong(view);
   const held = servicesOf(view).flatMap(({ metadata: { name, annotations } }) =>
-    annotations?.[ANNOTATIONS.managedBy] && isPinnedService(view, name) ? name : [],
+    annotations?.[ANNOTATIONS.managedBy] === view.rollout.metadata.name && isPinnedService(view, name) ? name : [],
   );
   const isStableSide = ({ metadata }: KubeObject): boolean =>
     metadata.name !== idle &&

@@ -19,18 +19,22 @@ import type { Side } from "./shared/side.ts";
 
 export type Strategy = RolloutSpec["strategy"];
 
-/** The part of a strategy that names Services and routers, and which of a ping-pong pair was stable under it. */
-const wiring = z.object({ strategy: rolloutStrategy, stablePingPong: z.optional(z.string()) });
+const wiring = z.object({
+  /** The part of a strategy that names Services and routers. */
+  strategy: rolloutStrategy,
+  /** Which of a ping-pong pair was stable under it. */
+  stablePingPong: z.optional(z.string()),
+  /** The Rollout's revision number when it had given everything back. From then on it is only watched. */
+  releasedAt: z.optional(z.int()),
+});
 
 const record = z.object({
   /** Counts the changes. Old ReplicaSets keep the record of their day, so the highest is the one in force. */
   serial: z.int(),
   /** The last one that could be followed. */
   strategy: rolloutStrategy,
-  /** Those that may still carry traffic or pin a selector, the latest first. */
+  /** Those that may still carry traffic or pin a selector, or come to again, the latest first. */
   former: z.optional(z.array(wiring)),
-  /** Those that have been given back, the latest first, each with the revision number of that day. */
-  released: z.optional(z.array(z.object({ wiring, revision: z.int() }))),
 });
 
 /** A backup or another writer may bring an object back as it was, so a released wiring stays in sight for a while. */
@@ -71,17 +75,21 @@ export function nextRecord(
   revision: number,
 ): StrategyRecord {
   const { strategy } = rollout.spec;
-  const isOver = ({ wiring }: { wiring: Wiring }): boolean =>
-    ![wiringOf(strategy, rollout.status), ...unfinished].some((other) => sameJson(other.strategy, wiring.strategy));
-  const over = [...formerWirings(last, rollout).map((wiring) => ({ wiring, revision })), ...(last?.released ?? [])]
-    .filter((one) => revision - one.revision <= RELEASED.forRevisions && namesAny(one.wiring) && isOver(one))
+  const all = formerWirings(last, rollout).map((one): Wiring => {
+    const isOver = !unfinished.some((other) => sameJson(other.strategy, one.strategy));
+    return { ...one, releasedAt: isOver ? (one.releasedAt ?? revision) : undefined };
+  });
+  const watched = all
+    .filter((one) => isReleased(one) && revision - one.releasedAt <= RELEASED.forRevisions && namesAny(one))
     .slice(0, RELEASED.most);
-  const next = {
-    strategy,
-    former: unfinished.length > 0 ? [...unfinished] : undefined,
-    released: over.length > 0 ? over : undefined,
-  };
-  return last && sameJson(last, { serial: last.serial, ...next }) ? last : { serial: (last?.serial ?? 0) + 1, ...next };
+  const kept = all.filter((one) => !isReleased(one) || watched.includes(one));
+  const former = kept.length > 0 ? kept : undefined;
+  if (last && sameJson(last.strategy, strategy) && sameJson(last.former, former)) return last;
+  return { serial: (last?.serial ?? 0) + 1, strategy, former };
+}
+
+export function isReleased(one: Wiring): one is Wiring & { releasedAt: number } {
+  return one.releasedAt !== undefined;
 }
 
 function namesAny({ strategy }: Wiring): boolean {
@@ -118,16 +126,9 @@ export function formerWirings(last: StrategyRecord | undefined, { spec, status }
   return all.filter(({ strategy }) => !sameJson(strategy, present.strategy));
 }
 
-/** The wirings that have been given back and are still watched, the latest first. */
-export function releasedWirings(last: StrategyRecord | undefined, { spec, status }: Rollout): Wiring[] {
-  return (last?.released ?? []).flatMap(({ wiring }) =>
-    sameJson(wiring.strategy, wiringOf(spec?.strategy ?? {}, status).strategy) ? [] : wiring,
-  );
-}
-
-/** Those that a released wiring is watched through. A user's router leaves no mark by which to know its objects again. */
-export function markingRouters(available: readonly Router[]): Router[] {
-  return available.filter((router) => builtInRouters.includes(router));
+/** A user's router leaves no mark by which to know its objects again, so it is not asked once it has been released. */
+export function routersFor(one: Wiring, available: readonly Router[]): readonly Router[] {
+  return isReleased(one) ? available.filter((router) => builtInRouters.includes(router)) : available;
 }
 
 /** The Rollout as a router would have been shown it under that wiring. */
@@ -147,19 +148,23 @@ export function trafficNeeds(snapshot: ClusterSnapshot, rollout: Rollout, availa
   ];
 }
 
-/** The Rollout under each strategy in the record that its spec does not have now, and that has not been released. */
-export function recordedRollouts(last: StrategyRecord | undefined, rollout: Rollout): Rollout[] {
+/** The wirings of each strategy in the record that the spec, which need not be valid, does not have now. */
+function recordedWirings(snapshot: ClusterSnapshot, rollout: Rollout): Wiring[] {
+  const last = recordOf(snapshot, rollout);
   if (!last) return [];
   const followed = sameJson(last.strategy, rollout.spec?.strategy) ? [] : [wiringOf(last.strategy, rollout.status)];
-  return [...followed, ...(last.former ?? [])].map((one) => wiredAs(rollout, one));
+  return [...followed, ...(last.former ?? [])];
 }
 
-/** What the record names beyond the spec, which need not be valid. */
+/** The Rollout under each of those that has not been released. */
+export function recordedRollouts(snapshot: ClusterSnapshot, rollout: Rollout): Rollout[] {
+  return recordedWirings(snapshot, rollout).flatMap((one) => (isReleased(one) ? [] : wiredAs(rollout, one)));
+}
+
+/** What the record names beyond the spec. Whoever has left a router may have taken the right to read its objects away. */
 export function recordedNeeds(snapshot: ClusterSnapshot, rollout: Rollout, available: readonly Router[]): Need[] {
-  const last = recordOf(snapshot, rollout);
-  const released = releasedWirings(last, rollout)
-    .flatMap((one) => trafficNeeds(snapshot, wiredAs(rollout, one), markingRouters(available)))
-    // Whoever has left a router may have taken the right to read its objects away too.
-    .map((need): Need => ({ ...need, optional: true }));
-  return [...recordedRollouts(last, rollout).flatMap((one) => trafficNeeds(snapshot, one, available)), ...released];
+  return recordedWirings(snapshot, rollout).flatMap((one) => {
+    const needs = trafficNeeds(snapshot, wiredAs(rollout, one), routersFor(one, available));
+    return isReleased(one) ? needs.map((need): Need => ({ ...need, optional: true })) : needs;
+  });
 }

@@ -6,6 +6,7 @@ const v2 = { deploy: "v2" };
 const LATER = { wait: "2m" };
 const editCanary = (canary) => editSpec({ strategy: { canary } });
 const recordOf = (sight, image) => JSON.parse(sight.replicaSet(image).metadata.annotations["rollstate/strategies"]);
+const unreleased = (sight, image) => recordOf(sight, image).former?.filter(({ releasedAt }) => !releasedAt) ?? [];
 const weightsOf = (sight) =>
   Object.fromEntries(
     sight.all("TrafficSplit")[0].spec.backends.map(({ service, weight }) => [service, Number(weight)]),
@@ -20,7 +21,7 @@ describe("a dropped router", () => {
     expect(weightsOf(after[0])).toEqual({ stable: 25, canary: 75 });
     expect(weightsOf(after[1])).toEqual({ stable: 50, canary: 50 });
     expect(after[1].pods).toBe("v1:4 v2:2");
-    expect(recordOf(after[1], "v2").former).toHaveLength(1);
+    expect(unreleased(after[1], "v2")).toHaveLength(1);
     expect(weightsOf(after[2])).toEqual({ stable: 100, canary: 0 });
     expect(after[2].pods).toBe("v1:4");
   });
@@ -29,7 +30,7 @@ describe("a dropped router", () => {
     const { after } = play(shrinking, [v2, dropped, PROMOTE]);
     expect(after[1]).toMatchObject({ pods: "v1:4 v2:3", selects: { stable: "v1" } });
     expect(after[2]).toMatchObject({ pods: "v2:4", selects: { stable: "v2" } });
-    expect(recordOf(after[2], "v2").former).toBeUndefined();
+    expect(unreleased(after[2], "v2")).toEqual([]);
   });
 
   test("does not hand its weight to the preview of a later revision", () => {
@@ -74,19 +75,19 @@ describe("a Service that has been given back", () => {
     const mark = { "argo-rollouts.argoproj.io/managed-by-rollouts": manifests.at(-1).metadata.name };
     const { last } = play(manifests, [givenBack, v2, pinned(mark)]);
     expect(last.selects.active).toBe("v1");
-    expect(recordOf(last, "v2").former).toHaveLength(1);
+    expect(unreleased(last, "v2")).toHaveLength(1);
   });
 
   test("is left alone if a person pins it", () => {
     const { last } = play(manifests, [givenBack, v2, pinned({}), PROMOTE, LATER]);
     expect(last.selects).toMatchObject({ active: "v1", front: "v2" });
-    expect(recordOf(last, "v2").former).toBeUndefined();
+    expect(unreleased(last, "v2")).toEqual([]);
   });
 
   test("is watched for two more revisions, and then forgotten", () => {
     const { after } = play(manifests, [givenBack, v2, { deploy: "v3" }, { deploy: "v4" }]);
-    expect(recordOf(after[2], "v3").released).toHaveLength(1);
-    expect(recordOf(after[3], "v4").released).toBeUndefined();
+    expect(recordOf(after[2], "v3").former).toMatchObject([{ releasedAt: 1 }]);
+    expect(recordOf(after[3], "v4").former).toBeUndefined();
   });
 });
 
@@ -99,7 +100,7 @@ describe("a Service that is no longer named", () => {
     expect(after[1].selects).toMatchObject({ active: "v1", front: "v1" });
     expect(after[2]).toMatchObject({ selects: { active: "v2", front: "v2" }, pods: "v1:4 v2:4" });
     expect(after[3].selects).toEqual({ active: undefined, front: "v2", preview: "v2" });
-    expect(recordOf(after[3], "v2").former).toBeUndefined();
+    expect(unreleased(after[3], "v2")).toEqual([]);
   });
 
   test("stays on stable through an abort, as a retry would otherwise reach its clients", () => {

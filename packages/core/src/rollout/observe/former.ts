@@ -16,7 +16,7 @@ import {
   wiredAs,
 } from "../../routers/index.ts";
 import type { StrategyRecord } from "../../routers/record.ts";
-import { formerWirings, hasBeenStable, markingRouters, releasedWirings } from "../../routers/record.ts";
+import { formerWirings, hasBeenStable, isReleased, routersFor } from "../../routers/record.ts";
 import type { Router } from "../../routers/router.ts";
 import type { NamedService } from "../../routers/services.ts";
 import { NO_PODS } from "../../routers/shared/side.ts";
@@ -179,15 +179,14 @@ function bearsMark(later: Traffic, wiring: Wiring, routers: readonly ObservedRou
 export function withFormerTraffic(present: Traffic, record: StrategyRecord | undefined, scene: Scene): Traffic {
   // One that has nothing left to give back still governs its objects, or an earlier one would undo what it did.
   const governors = [...present.routers];
-  const released = releasedWirings(record, scene.rollout);
-  return [...formerWirings(record, scene.rollout), ...released].reduce((later, wiring) => {
-    const isReleased = released.includes(wiring);
-    const available = isReleased ? markingRouters(scene.available) : scene.available;
-    const routers = routersOf(scene.snapshot, wiredAs(scene.rollout, wiring), available).flatMap(
+  return formerWirings(record, scene.rollout).reduce((later, wiring) => {
+    const all = routersOf(scene.snapshot, wiredAs(scene.rollout, wiring), routersFor(wiring, scene.available));
+    const routers = all.flatMap(
       (one) => formerRouter(one, governors, `former ${one.router.name} ${later.handovers.length + 1}`) ?? [],
     );
-    if (isReleased && !bearsMark(later, wiring, routers, scene) && !needsPreview(routers, scene)) return later;
+
     governors.push(...routers);
+    if (isReleased(wiring) && !bearsMark(later, wiring, routers, scene) && !needsPreview(routers, scene)) return later;
     return withFormer(later, wiring, routers, scene);
   }, present);
 }

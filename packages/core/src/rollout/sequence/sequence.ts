@@ -55,6 +55,19 @@ const STAGES: readonly Stage[] = [
   annotateRollout,
 ];
 
+/** While a route leads to a destination that has been replaced, no pod goes and no other traffic moves. */
+const STAGES_OF_HANDOVER: readonly Stage[] = [
+  describeReplicaSets,
+  adoptConfigCopies,
+  ...[addCapacity, takeFormerRoutesBack, handOver].map(moving),
+  tendRuns,
+  tendStepJobs,
+  waitForMinReady,
+  labelPods,
+  pruneHistory,
+  annotateRollout,
+];
+
 /** None of these is needed to abort, go back or scale, and each would act on fields that may be the wrong ones. */
 const NEED_A_VALID_SPEC: readonly Stage[] = [pruneHistory, annotateRollout];
 
@@ -71,9 +84,8 @@ function stagesFor(view: View, phase: Phase): readonly Stage[] {
   // The swap changes each Service's side. A write that was planned for the old sides would send traffic to no pods.
   if (swapsPingPong(view, phase)) return [];
   if (view.namesakeWait) return [];
-  if (replacedSides(view.traffic).length > 0)
-    return [describeReplicaSets, ...[addCapacity, takeFormerRoutesBack, handOver].map(moving), waitForMinReady];
-  return view.problems.length > 0 ? STAGES.filter((stage) => !NEED_A_VALID_SPEC.includes(stage)) : STAGES;
+  const stages = replacedSides(view.traffic).length > 0 ? STAGES_OF_HANDOVER : STAGES;
+  return view.problems.length > 0 ? stages.filter((stage) => !NEED_A_VALID_SPEC.includes(stage)) : stages;
 }
 
 function isEviction(write: string): boolean {

@@ -11,7 +11,7 @@ import type { Rollout } from "../../resources/rollout.ts";
 import { specProblems } from "../../validation/spec.ts";
 import { ROUTER_KINDS } from "../built-in.ts";
 import { routersOf } from "../configured.ts";
-import { recordedRollouts, recordOf } from "../record.ts";
+import { recordedRollouts } from "../record.ts";
 import type { Router } from "../router.ts";
 import { servicesNamedBy } from "../services.ts";
 import { describe } from "../shared/problems.ts";
@@ -82,7 +82,7 @@ function keeps(
   return (
     isNamedBy(rollout) ||
     specProblems(rollout, { routers: available }).length > 0 ||
-    recordedRollouts(recordOf(snapshot, rollout), rollout).some(isNamedBy)
+    recordedRollouts(snapshot, rollout).some(isNamedBy)
   );
 }
 

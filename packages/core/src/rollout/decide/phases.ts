@@ -32,7 +32,7 @@ function blueGreenTarget(view: View, { active, held }: Phase & { active: Revisio
   const isPreviewed = ({ hash }: Selector): boolean => !held || size > 0 || hash === newest.hash;
   return {
     stableSize: settings.replicas,
-    candidateSize: active === newest ? settings.replicas : size,
+    candidateSize: active === newest ? Math.max(settings.replicas, size) : size,
     heldAt: held && frozenShare(view),
     selects: (selector) => (selector.side === "canary" && isPreviewed(selector) ? newest : active),
   };

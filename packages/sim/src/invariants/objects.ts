@@ -54,15 +54,16 @@ function twinBreach({ action, after, history, asDecided }: WriteEvidence): Breac
   return twin && `${created.name} was created although ${twin.name} has the same template`;
 }
 
-export function namedInStatus({ rollout: { status } }: View): (string | undefined)[] {
+/** A step's Experiment and its AnalysisRun have the same name, and an edit may turn one step into the other. */
+export function isNamedInStatus({ rollout: { status } }: View, kind: string, name: string): boolean {
   const { canary, blueGreen } = status ?? {};
+  if (kind !== "AnalysisRun") return kind === "Experiment" && canary?.currentExperiment === name;
   return [
-    canary?.currentExperiment,
-    canary?.currentStepAnalysisRunStatus?.name,
-    canary?.currentBackgroundAnalysisRunStatus?.name,
-    blueGreen?.prePromotionAnalysisRunStatus?.name,
-    blueGreen?.postPromotionAnalysisRunStatus?.name,
-  ];
+    canary?.currentStepAnalysisRunStatus,
+    canary?.currentBackgroundAnalysisRunStatus,
+    blueGreen?.prePromotionAnalysisRunStatus,
+    blueGreen?.postPromotionAnalysisRunStatus,
+  ].some((run) => run?.name === name);
 }
 
 function startBreach(context: WriteEvidence): Breach {
@@ -70,7 +71,7 @@ function startBreach(context: WriteEvidence): Breach {
   const trial = startedTrial(context);
   if (!trial) return undefined;
   const { kind, metadata } = trial;
-  if (!namedInStatus(before).includes(metadata.name))
+  if (!isNamedInStatus(before, kind, metadata.name))
     return `${kind} ${metadata.name} was created before status named it`;
   const purpose = purposeOf(trial, history);
   const earlier = history.attempt.trials.findLast((each) => each.purpose === purpose);
@@ -82,10 +83,15 @@ function startBreach(context: WriteEvidence): Breach {
 function forgettingBreach({ before, after, action, history }: WriteEvidence): Breach {
   if (action.target.kind !== "Rollout" || before.step !== after.step || beginsAttempt(before, after)) return undefined;
   if (after.aborted || isPromoted(after) || history.attempt.fullyPromoted) return undefined;
-  const [was, is] = [namedInStatus(before), namedInStatus(after)];
+
   const forgotten = history.attempt.trials.find(({ kind, name, purpose }) => {
     const lives = ["Pending", "Running"].includes(resultOf(findObject(before.objects, kind, name)));
-    return purpose === `Step ${after.step}` && lives && was.includes(name) && !is.includes(name);
+    return (
+      purpose === `Step ${after.step}` &&
+      lives &&
+      isNamedInStatus(before, kind, name) &&
+      !isNamedInStatus(after, kind, name)
+    );
   });
   return forgotten && `status no longer names ${forgotten.kind} ${forgotten.name}, which is still running`;
 }

@@ -1,21 +1,18 @@
 // A failure aborts an update, and an abort takes the traffic back, both at once.
+
 import type { Revision, View } from "../../view/view.ts";
 import { isHandingOver } from "../handover.ts";
 import { resultOf } from "../history.ts";
 import type { Breach } from "../invariant.ts";
-import { namedInStatus } from "../objects.ts";
+import { isNamedInStatus } from "../objects.ts";
 import { canaryOf, percent, stableOf } from "../terms.ts";
 import { isStableCutOff, skipsGates, updatingTo } from "./asked.ts";
 import { shareIn } from "./weights.ts";
 
 function unheededFailure(view: View): Breach {
   if (!updatingTo(view) || skipsGates(view)) return undefined;
-  const named = namedInStatus(view);
   const failed = view.objects.find(
-    (each) =>
-      (each.kind === "AnalysisRun" || each.kind === "Experiment") &&
-      named.includes(each.metadata.name) &&
-      ["Failed", "Error"].includes(resultOf(each)),
+    (each) => isNamedInStatus(view, each.kind, each.metadata.name) && ["Failed", "Error"].includes(resultOf(each)),
   );
   return failed && `${failed.kind} ${failed.metadata.name} has failed, and the update is not aborted`;
 }

@@ -65,6 +65,8 @@ export function abandonedService(view: View): Breach {
       isOurs && !names(routing.present, idOf("Service", name)) && isPinnedService(view, name) && canUnpin(view, name)
     );
   });
-  const mayLetGo = view.deleted || (isPromoted(view) && !saysInvalid(view));
+  // A route that has no way back keeps its Services. Whether it has one is judged with the route.
+  const isInUse = view.unnamed.some(({ handover }) => handover === "diverted");
+  const mayLetGo = view.deleted || (isPromoted(view) && !saysInvalid(view) && !isInUse);
   return mayLetGo && left && `"${left.metadata.name}" was left selecting one revision`;
 }

@@ -156,9 +156,12 @@ function recordedWirings(snapshot: ClusterSnapshot, rollout: Rollout): Wiring[] 
   return [...followed, ...(last.former ?? [])];
 }
 
-/** The Rollout under each of those that has not been released. */
+/** The Rollout under each of those that its own pass looks after. In an update, that takes a released one up again. */
 export function recordedRollouts(snapshot: ClusterSnapshot, rollout: Rollout): Rollout[] {
-  return recordedWirings(snapshot, rollout).flatMap((one) => (isReleased(one) ? [] : wiredAs(rollout, one)));
+  const isAtRest = rollout.status?.stableRS === rollout.status?.currentPodHash;
+  return recordedWirings(snapshot, rollout).flatMap((one) =>
+    isReleased(one) && isAtRest ? [] : wiredAs(rollout, one),
+  );
 }
 
 /** What the record names beyond the spec. Whoever has left a router may have taken the right to read its objects away. */

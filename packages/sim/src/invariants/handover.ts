@@ -81,7 +81,9 @@ export function isLedAway({ routing: { followed, named, unnamed } }: View, name:
   if (!route?.object || route.byHeader || route.mirrors || followed.length === 0) return false;
   const leadsTo = (side: readonly string[]): boolean => route.destinations.some(({ id }) => side.includes(id));
   const routed = followed.filter(({ routers }) => routers.length > 0);
-  const authors = routed.filter(({ canarySide }) => leadsTo(canarySide));
+  const hasItsRouter = ({ routers }: Wiring): boolean =>
+    !route.router || routers.some(([used]) => used === route.router);
+  const authors = routed.filter((each) => hasItsRouter(each) && leadsTo(each.canarySide));
   return !(authors.length > 0 ? authors : routed).some(({ stableSide }) => leadsTo(stableSide));
 }
 

@@ -216,13 +216,14 @@ export function goneWaysBack(
   return [{ id: idOf("Service", author.stableService), name: author.stableService }];
 }
 
-/** Whether another writer has led a route back to a stable side that a later strategy for the same object replaced. */
-export function isOutdated({ routing }: View, { name }: Split, id: string): boolean {
-  const { router, object } = routing.unnamed.find((each) => each.route.name === name)?.route ?? {};
+/** Whether another writer has led a route back to a destination that a later strategy for the same object replaced. */
+export function isOutdated({ routing }: View, { name, byHeader }: UnnamedSplit): boolean {
+  const { router, object, destinations = [] } = routing.unnamed.find((each) => each.route.name === name)?.route ?? {};
   const namesObject = ([used, config]: Wiring["routers"][number]): boolean =>
     used === router && JSON.stringify(config).includes(`"${object?.metadata.name}"`);
   const author = routing.followed.find(({ routers }) => routers.some(namesObject));
-  return author !== undefined && !author.stableSide.includes(id);
+  const lacks = (side: readonly string[]): boolean => !destinations.some(({ id }) => side.includes(id));
+  return !byHeader && author !== undefined && [author.stableSide, author.canarySide].some(lacks);
 }
 
 /** Whether a person has led the route away and deleted the stable Service, so that no way back is known. */

@@ -102,7 +102,7 @@ export function servicesWithoutPods(view: View): string[] {
   // The stable Service counts at weight 0 too: it is where all traffic has to be able to go back to.
   const waysBack = isDirected(view) ? cutOffServices(view) : [];
   const gone = unnamed
-    .flatMap((split) => goneWaysBack(view, split).filter(({ id }) => !isOutdated(view, split, id)))
+    .flatMap((split) => (isOutdated(view, split) ? [] : goneWaysBack(view, split)))
     // Status speaks of a router's "stable subset", whatever its name.
     .map(({ id, name }) => (id === idOf("Service", name) ? name : "subset"));
   return [...[...loaded.map(({ name }) => name), ...waysBack].filter(isOurs), ...gone];
@@ -147,6 +147,7 @@ function canGoBack(view: View, stable: Revision): boolean {
     ...servicesOf(view).filter((each) => isWayBack(each.metadata.name) && misses(each, stable)),
   ];
   if (!isPlainCanary(view) && missing.length > 0) return false;
+  if (view.unnamed.some((split) => split.handover === "diverted" && isOutdated(view, split))) return false;
   const destinations = [...named, ...unnamed.map(({ route }) => route)].flatMap((route) => route.destinations);
   const wiring = wiringOf(view.rollout.spec.strategy);
   const { stableSide } = wiring;

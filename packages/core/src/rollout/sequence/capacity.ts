@@ -95,6 +95,14 @@ export function addCapacity(plan: Plan): void {
   }
 }
 
+/** No traffic, wherever it goes, needs more pods of one revision than the Rollout has replicas. */
+export function removeSurplus(plan: Plan): void {
+  for (const revision of inTurn(plan, "shrinks")) {
+    const most = Math.max(plan.targetOf(revision).replicas, plan.desired.limits.replicas);
+    if (revision.size > most) scale(plan, revision, most);
+  }
+}
+
 export function removeCapacity(plan: Plan): void {
   if (plan.pinsStableService) return;
   for (const revision of inTurn(plan, "shrinks")) {

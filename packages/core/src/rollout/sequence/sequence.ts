@@ -9,7 +9,7 @@ import type { DesiredState } from "../decide/desired-state.ts";
 import type { Wait } from "../explanation.ts";
 import { replacedSides } from "../observe/traffic.ts";
 import type { View } from "../observe/view.ts";
-import { addCapacity, removeCapacity } from "./capacity.ts";
+import { addCapacity, removeCapacity, removeSurplus } from "./capacity.ts";
 import { startDeadlines, withdrawDeadlines } from "./deadlines.ts";
 import { handOver, takeFormerRoutesBack } from "./handover.ts";
 import { Plan } from "./plan.ts";
@@ -55,11 +55,11 @@ const STAGES: readonly Stage[] = [
   annotateRollout,
 ];
 
-/** While a route leads to a destination that has been replaced, no pod goes and no other traffic moves. */
+/** While a route leads to a destination that has been replaced, no pod goes that it may need, and no other traffic moves. */
 const STAGES_OF_HANDOVER: readonly Stage[] = [
   describeReplicaSets,
   adoptConfigCopies,
-  ...[addCapacity, takeFormerRoutesBack, handOver].map(moving),
+  ...[addCapacity, takeFormerRoutesBack, handOver, removeSurplus].map(moving),
   tendRuns,
   tendStepJobs,
   waitForMinReady,

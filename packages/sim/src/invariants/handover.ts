@@ -127,10 +127,13 @@ export function routeNamed(view: View, name: string): Split | UnnamedSplit | und
 /** Whether a former route leads only to the pinned stable Service that it was written for, and that is still the spec's. */
 function isHome(view: View, { name, entries }: Split): boolean {
   const { present, wirings, named, unnamed } = view.routing;
-  const { object, router } = unnamed.find(({ route }) => route.name === name)?.route ?? {};
+  const { object, router, destinations = [] } = unnamed.find(({ route }) => route.name === name)?.route ?? {};
   // An object that the spec still names follows the new spec at once.
   if (!object || named.some((route) => route.object === object)) return false;
   const authors = wirings.filter((each) => each !== present && each.routers.some(([used]) => used === router));
+  // A person has since made it depend on a Service that it was never written for.
+  if (destinations.some(({ id, whenEmpty }) => whenEmpty === "route-fails" && !authors.some((each) => names(each, id))))
+    return false;
   return entries.every(({ name: service, pinned }) => {
     const isStable = ({ stableSide }: Wiring): boolean => stableSide.includes(idOf("Service", service));
     return pinned && service !== idlePingPong(view) && isStable(present) && authors.some(isStable);

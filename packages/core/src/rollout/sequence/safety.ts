@@ -131,8 +131,10 @@ export function sizeWithinSurge(plan: Plan, revision: Revision): number {
 export function mayEvictFrom(plan: Plan, revision: Revision): boolean {
   const { replicas, maxUnavailable } = plan.desired.limits;
   const down = Math.max(replicas, sizeTotal(plan)) - readyTotal(plan);
-  const isLast = (ready: number, hash?: string): boolean => ready <= 1 && mostLoadOn(plan, hash) > 0;
+  const isLastOfRevision = readyOf(plan, revision) <= 1 && mostLoadOn(plan, revision.hash) > 0;
+  // A route that seems to reach none of the pods may have been led to them through a Service that is not ours.
+  const isLastOfAll = readyTotal(plan) <= 1 && (plan.traffic.routes.length > 0 || !!plan.traffic.untraced);
   // The last pod that serves stays, unless it is its ReplicaSet's only one, which cannot be restarted any other way.
-  const lastToServe = revision.size > 1 && (isLast(readyOf(plan, revision), revision.hash) || isLast(readyTotal(plan)));
+  const lastToServe = revision.size > 1 && (isLastOfRevision || isLastOfAll);
   return down < Math.max(maxUnavailable, 1) && !lastToServe;
 }

@@ -3,6 +3,7 @@
 import { LABELS, sameJson } from "@rollstate/core/internal";
 import { findObject } from "../cluster/cluster.ts";
 import { sumOf } from "../cluster/maps.ts";
+import { runsPods } from "../cluster/pods.ts";
 import { field, text } from "../view/fields.ts";
 import { type Entry, isHeld, type Revision, type Split, type View } from "../view/view.ts";
 import { cutOffServices, isStableCutOff } from "./as-specified/asked.ts";
@@ -170,12 +171,18 @@ export const noBlackhole: BuiltInInvariant = {
   },
 };
 
+/** Those of the workloads that are meant to have pods. A selector with no hash may pick others too. */
+function running({ objects }: View, workloads: readonly string[]): string[] {
+  const isEmpty = (name: string): boolean =>
+    objects.some((each) => each.metadata.name === name && runsPods(each) && each.spec.replicas === 0);
+  return workloads.filter((name) => !isEmpty(name));
+}
+
 /** Entries that select the same pods draw on them together. `needOf` may lower what a revision's traffic needs. */
 function shortfall(view: View, split: Split | undefined, needOf: (need: number, workloads: string) => number): number {
-  const isEmpty = (name: string): boolean => view.revisions.some((each) => each.name === name && each.size === 0);
   const pools = new Map<string, Entry>();
   for (const entry of split?.entries ?? []) {
-    const key = entry.workloads.filter((name) => !isEmpty(name)).join() || entry.workloads.join();
+    const key = running(view, entry.workloads).join() || entry.workloads.join();
     const pool = pools.get(key);
     pools.set(key, pool ? { ...pool, share: pool.share + entry.share } : entry);
   }
@@ -208,10 +215,8 @@ function isWayBack({ before, history }: WriteEvidence, stable: string, { was, is
 
 function excusedNeed(context: WriteEvidence, change: SplitChange, need: number, name: string): number {
   const { before, after } = context;
-  // A selector with no hash may pick several, of which only one has pods.
-  const all = [...before.revisions, ...before.orphans];
-  const running = name.split(",").filter((one) => all.find((each) => each.name === one)?.size !== 0);
-  const revision = all.find((each) => each.name === name || each.name === running.join());
+  const names = [name, running(before, name.split(",")).join()];
+  const revision = [...before.revisions, ...before.orphans].find((each) => names.includes(each.name));
   if (revision?.role === "experiment") return Math.min(need, revision.size);
   const chosen = revision?.role === "new" && !before.aborted ? chosenCanarySize(before) : undefined;
   const wayBack = revision?.role === "stable" && isWayBack(context, name, change);

@@ -115,14 +115,19 @@ export function nextWeights(
     .find(permitted);
 }
 
+/** Whether this router's own canary side selects the newest revision. Another's may take a pass longer. */
+function leadsToNewest({ traffic, desired, revisions }: Plan, observed: ObservedRouter): boolean {
+  const selectors = traffic.selectors.filter(({ router }) => !router || router === observed);
+  return sideSelects({ ...traffic, selectors }, "canary", named(revisions, desired.newest.name).hash);
+}
+
 export function setWeights(plan: Plan): void {
   const unverified = unverifiedWait(plan.traffic);
   if (unverified) plan.wait(unverified);
-  const { desired, revisions } = plan;
-  const toCanary = sideSelects(plan.traffic, "canary", named(revisions, desired.newest.name).hash);
+  const { desired } = plan;
   for (const observed of plan.traffic.routers) {
     const wanted = {
-      canary: toCanary ? desired.canaryWeight : 0,
+      canary: leadsToNewest(plan, observed) ? desired.canaryWeight : 0,
       arms: observed.router.supports?.arms ? desired.arms : [],
     };
     const weights = nextWeights(plan, observed, wanted);

@@ -321,13 +321,18 @@ function stageChanged(before: View, after: View): boolean {
   return moved || approved(before) !== approved(after) || beginsAttempt(before, after);
 }
 
-/** An update that cannot get on is reported as paused each night and as resumed each morning, for ever. */
-function onlyFollowsWindow({ action, before, after }: WriteEvidence): boolean {
-  if (action.type !== "UpdateStatus" || !after.rollout.metadata.annotations?.[ANNOTATIONS.window]) return false;
+/** Whether the write reports that a window or the order has stopped the update or let it go on, as the clock may do. */
+function followsHold({ action, before, after }: WriteEvidence, holds: readonly string[]): boolean {
+  if (action.type !== "UpdateStatus" || !holds.some((key) => after.rollout.metadata.annotations?.[key])) return false;
   const isPaused = ({ rollout }: View): boolean =>
     rollout.status?.conditions?.some(({ type, status }) => type === "Paused" && status === "True") === true;
   const isOwnPause = ({ rollout: { spec, status } }: View): unknown => spec?.paused || status?.controllerPause;
-  return isPaused(before) !== isPaused(after) && ![before, after].some(isOwnPause) && !stageChanged(before, after);
+  return isPaused(before) !== isPaused(after) && ![before, after].some(isOwnPause);
+}
+
+/** An update that cannot get on is reported as paused each night and as resumed each morning, for ever. */
+function onlyFollowsWindow(write: WriteEvidence): boolean {
+  return followsHold(write, [ANNOTATIONS.window]) && !stageChanged(write.before, write.after);
 }
 
 /** Whether the write can have changed a size or a selector. */
@@ -400,7 +405,8 @@ export function rememberWrite(context: WriteEvidence, change: CacheEntry): Histo
   const letsGo = action.type === "SwitchService" && isHandingOver(before) && !isHandingOver(after);
   const adopts = action.type === "UpdateReplicaSet" && after.orphans.length < before.orphans.length;
   if (subject.kind !== "Rollout" || trial || letsGo || adopts) shapes = undefined;
-  else if (shapes && stageChanged(before, after)) shapes = [];
+  else if (shapes && (stageChanged(before, after) || followsHold(context, [ANNOTATIONS.window, ANNOTATIONS.after])))
+    shapes = [];
   else if (shapes && reshapes(context)) shapes = [...shapes, shapeOf(before, nowMs)];
   const { kind } = action.target;
   const asKnown = subject.kind === "Rollout" ? { ...after, rollout: subject as Rollout } : after;

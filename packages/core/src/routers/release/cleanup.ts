@@ -40,6 +40,17 @@ export function isStableWhole(snapshot: ClusterSnapshot, rollout: Rollout): bool
   );
 }
 
+/** Whether the Service asks for a label that the stable revision's pods lack. */
+export function missesStable(snapshot: ClusterSnapshot, service: ObjectRef, rollout: Rollout): boolean {
+  const { [LABELS.podTemplateHash]: _, ...wanted } = recordAt(find(snapshot, service), "spec", "selector");
+  const stable = listOwned<ReplicaSet>(snapshot, KINDS.replicaSet, rollout).find(
+    (one) => hashOf(one) === rollout.status?.stableRS,
+  );
+  return (
+    !!stable && Object.entries(wanted).some(([key, value]) => stable.spec.template.metadata?.labels?.[key] !== value)
+  );
+}
+
 /** Whether another revision has ready pods. */
 export function servesBesideStable(snapshot: ClusterSnapshot, rollout: Rollout): boolean {
   return listOwned<ReplicaSet>(snapshot, KINDS.replicaSet, rollout).some(

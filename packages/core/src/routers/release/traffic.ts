@@ -14,7 +14,15 @@ import { ROUTING_PATH } from "../shared/settings.ts";
 import { allToStable } from "../shared/split.ts";
 import { setFields } from "../shared/writes.ts";
 import { TRAFFIC_SPLIT } from "../smi.ts";
-import { afterAbort, type Cleanup, canTakeAll, isSettledOn, isStableWhole, servesBesideStable } from "./cleanup.ts";
+import {
+  afterAbort,
+  type Cleanup,
+  canTakeAll,
+  isSettledOn,
+  isStableWhole,
+  missesStable,
+  servesBesideStable,
+} from "./cleanup.ts";
 
 const NO_OBJECTS: ClusterSnapshot = { nowMs: 0, objects: [], feedback: {} };
 
@@ -47,8 +55,9 @@ function backToStable(
   const service = refTo(KINDS.service, context.namespace, stableService);
   // A Rollout that has since been kept to its own namespace cannot take its traffic back in another, so this does.
   const isCutOff = rollout?.status?.stableRS && namespaceOf(object) !== context.namespace;
-  const isWhole = rollout !== undefined && isStableWhole(snapshot, rollout);
-  // Traffic is not taken from pods that serve it for a stable revision that lacks its own.
+  const isWhole =
+    rollout !== undefined && isStableWhole(snapshot, rollout) && !missesStable(snapshot, service, rollout);
+  // Traffic is not taken from pods that serve it for a stable revision that lacks its own, or that it would not reach.
   if (rollout && !isWhole && (isCutOff || servesBesideStable(snapshot, rollout))) return [];
   const judged = isWhole ? afterAbort(rollout) : rollout;
   if (stableService !== "" && !canTakeAll(snapshot, service, judged)) return [];

@@ -99,6 +99,21 @@ export function onlyWeighsBack({ action, after: { routing } }: WriteEvidence): b
     .every(({ id, weight }) => weight === 0 || isOn("stableSide", id) || !isOn("canarySide", id));
 }
 
+/** A route that has been given back gets no weight off its stable side again. */
+export function divertsAgainBreach(write: WriteEvidence): Breach {
+  const { action, before, after } = write;
+  if (action.type !== "SetTrafficWeights") return undefined;
+  const diverted = after.unnamed.find((is) => {
+    const was = before.unnamed.find(({ name }) => name === is.name);
+    return was && !isHeld(was) && !isHeld(is) && was.entries.length === 1 && is.entries.length > 1;
+  });
+  return (
+    diverted &&
+    !onlyWeighsBack(write) &&
+    `${diverted.name} had been given back, and was given the weights ${diverted.weights.join(", ")}`
+  );
+}
+
 /** Whether the write changes routes of the spec's, and none of those reached a ready pod. Another may still have. */
 export function revivesRoute({ before, after }: WriteEvidence): boolean {
   const changed = before.splits.filter(({ name, entries }) => !sameJson(entries, routeNamed(after, name)?.entries));

@@ -166,14 +166,18 @@ function canGoBack(view: View, stable: Revision): boolean {
   return !isDirected(view) || (!hasNoWay && servicesWithoutPods(view).length === 0);
 }
 
-/** Whether another controller left it with pods of several revisions, and no strategy of it has been on record since. */
-function hasUnknownRoutes({ revisions }: View): boolean {
+/** Whether another controller left it with several revisions or in an update, and no strategy has been on record since. */
+function hasUnknownRoutes(view: View): boolean {
   const has =
     (key: string) =>
     ({ replicaSet }: Revision): boolean =>
       replicaSet.metadata.annotations?.[key] !== undefined;
-  const own = revisions.filter(isOwn);
-  return own.length > 1 && !own.some(has(ANNOTATIONS.strategies)) && !own.every(has(ANNOTATIONS.templateDigest));
+  const own = view.revisions.filter(isOwn);
+  return (
+    (own.length > 1 || !isPromoted(view)) &&
+    !own.some(has(ANNOTATIONS.strategies)) &&
+    !own.every(has(ANNOTATIONS.templateDigest))
+  );
 }
 
 /** An invalid spec stops an update where it is. It does not stop an abort, a return to stable or a change of N. */

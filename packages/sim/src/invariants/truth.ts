@@ -7,7 +7,7 @@ import { field, items, text } from "../view/fields.ts";
 import { othersFields } from "../view/routers/own-fields.ts";
 import { wantedImage } from "../view/template.ts";
 import type { Entry, Split, View } from "../view/view.ts";
-import { abandonBreach, routeNamed } from "./handover.ts";
+import { abandonBreach, divertsAgainBreach, routeNamed } from "./handover.ts";
 import { beginsAttempt, startsOver } from "./history.ts";
 import { followsAbort } from "./holds/order.ts";
 import type { Breach, BuiltInInvariant, WriteEvidence } from "./invariant.ts";
@@ -167,7 +167,13 @@ export const validAndTrue: BuiltInInvariant = {
     const { type, target } = context.action;
     if (type === "UpdateStatus" && target.kind === "AnalysisRun") return measurementBreach(context);
     if (type === "UpdateStatus") return target.kind === "Rollout" && (commandBreach(context) || claimBreach(context));
-    return weightsBreach(context) || copyBreach(context) || fieldsBreach(context) || abandonBreach(context);
+    return (
+      weightsBreach(context) ||
+      copyBreach(context) ||
+      fieldsBreach(context) ||
+      abandonBreach(context) ||
+      divertsAgainBreach(context)
+    );
   },
   afterRejection({ action: { type, target }, message, overtaken, refused }) {
     if (overtaken && !refused) return undefined;

@@ -114,6 +114,20 @@ export const EXCUSED_BUGS = [
     },
   },
   {
+    bug: "a route that has been given back is split again, with no claim to show for it",
+    story: [{ strategy: { canary: { steps, ...services } } }, v2],
+    invariant: "valid-and-true",
+    says: "had been given back",
+    manifests: behind("traefik"),
+    reconciler: tampering((actions, snapshot, { status }) =>
+      status?.phase === "Paused" && !actions.some(isWrite)
+        ? writes("SetTrafficWeights", ofKind(snapshot, "TraefikService")[0], ({ spec }) => {
+            for (const each of spec.weighted.services) each.weight = 50;
+          })
+        : actions,
+    ),
+  },
+  {
     bug: "an update waits for AWS, with no load balancer there",
     story: [v2],
     invariant: "settles",

@@ -74,7 +74,6 @@ export function canaryTarget(view: View, { attempt, frozenBy }: Phase): PhaseTar
         !route.hasManagedRoutes &&
         !isUnverified(route),
     );
-
   // For a moment, a stable side that comes back from any other revision puts all the traffic on stable.
   const isAway = traffic.selectors.some(
     ({ side, hash, former }) =>

@@ -184,7 +184,6 @@ export function withFormerTraffic(present: Traffic, record: StrategyRecord | und
     const routers = all.flatMap(
       (one) => formerRouter(one, governors, `former ${one.router.name} ${later.handovers.length + 1}`) ?? [],
     );
-
     governors.push(...routers);
     if (isReleased(wiring) && !bearsMark(later, wiring, routers, scene) && !needsPreview(routers, scene)) return later;
     return withFormer(later, wiring, routers, scene);

@@ -19,7 +19,8 @@ export function pauseMessage({ rollout }: View, phase: Phase): string | undefine
   if (rollout.spec.paused) return "manually paused";
   const byRule = phase.frozenBy?.on === "hold" ? phase.frozenBy.message : undefined;
   // A pause whose time is up keeps its condition, but is not what the update waits for.
-  if (byRule && phase.held && phase.gate?.state === "done") return byRule;
+  const isUndecided = phase.attempt.pauses.some(({ reason }) => reason === "InconclusiveAnalysisRun");
+  if (byRule && phase.held && phase.gate?.state === "done" && !isUndecided) return byRule;
   return phase.attempt.pauses[0]?.reason ?? byRule ?? pluginPause(phase.gate)?.message;
 }
 

@@ -16,7 +16,7 @@ import {
   topicOf,
   topicsOf,
 } from "@rollstate/core";
-import { CLAIMABLE_KINDS, isClaimable, isKind, KINDS, keyOf, refOf } from "@rollstate/core/internal";
+import { CLAIMABLE_KINDS, isClaimable, isKind, KINDS, keyOf, refOf, sameJson } from "@rollstate/core/internal";
 import type { Client } from "../api/client.ts";
 import type { Collection } from "../api/read.ts";
 import { Cache, type Source } from "../cache/cache.ts";
@@ -37,6 +37,8 @@ export interface Subject {
   object: KubeObject;
   /** What its last pass read: a change to any of it wakes the subject. */
   topics: readonly string[];
+  /** Those of them that it could do without. */
+  optionalTopics?: readonly string[];
   sources: readonly Source[];
   refusals: readonly Refusal[];
   recentWrites?: readonly RecentWrite[];
@@ -267,10 +269,12 @@ export class Subjects {
 
   private subscribe(subject: Subject, needs: readonly Need[]): void {
     const topics = needs.map(topicOf);
-    if (topics.length === subject.topics.length && topics.every((topic, i) => topic === subject.topics[i])) return;
+    const optional = topics.filter((_, index) => needs[index]?.optional);
+    if (sameJson(topics, subject.topics) && sameJson(optional, subject.optionalTopics ?? [])) return;
     for (const topic of subject.topics) this.readers.delete(topic, subject);
     for (const topic of topics) this.readers.add(topic, subject);
     subject.topics = topics;
+    subject.optionalTopics = optional.length > 0 ? optional : undefined;
     this.untold.tellOf(subject);
     this.use(subject, [refOf(subject.object), ...needs]);
   }

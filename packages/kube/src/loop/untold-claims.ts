@@ -4,9 +4,11 @@ import type { TopicIndex } from "../cache/topic-index.ts";
 
 /**
  * The claimed objects that have not been told of their Rollout's latest progress. One that the Rollout's own passes still
- * read has nothing to give back yet, and a pass over each for every pod that starts would be most of all passes.
+ * need has nothing to give back yet, and a pass over each for every pod that starts would be most of all passes.
  */
-export class UntoldClaims<Subject extends { readonly object: KubeObject }> {
+export class UntoldClaims<
+  Subject extends { readonly object: KubeObject; readonly optionalTopics?: readonly string[] },
+> {
   private readonly byHolder = new Map<Subject, Set<Subject>>();
 
   constructor(
@@ -18,8 +20,11 @@ export class UntoldClaims<Subject extends { readonly object: KubeObject }> {
   withhold(claim: Subject, before: KubeObject, after: KubeObject): boolean {
     if (before.metadata.uid !== after.metadata.uid) return false;
     const isEdited = before.metadata.generation !== after.metadata.generation;
-    const holder = [...this.readers.get(topicOf(refOf(claim.object)))].find(({ object }) =>
-      object.metadata.uid === after.metadata.uid ? !isEdited : isOwnedBy(after, object),
+    const topic = topicOf(refOf(claim.object));
+    const holder = [...this.readers.get(topic)].find(
+      ({ object, optionalTopics }) =>
+        !optionalTopics?.includes(topic) &&
+        (object.metadata.uid === after.metadata.uid ? !isEdited : isOwnedBy(after, object)),
     );
     if (holder) this.byHolder.set(holder, (this.byHolder.get(holder) ?? new Set()).add(claim));
     return holder !== undefined;

@@ -214,7 +214,10 @@ test("a Service is not released because its Rollout is too new for our watch", a
   expect(api.sent.filter(({ method }) => method !== "GET")).toEqual([]);
 });
 
-test("a claimed Service has no pass for its Rollout's progress, until the Rollout stops reading it", async () => {
+test.for([
+  ["stops reading it", []],
+  ["could do without it", [{ ...needing(KINDS.service, "stable")()[0], optional: true }]],
+])("a claimed Service has no pass for its Rollout's progress, until the Rollout %s", async ([, needsWhenDone]) => {
   const claimed = object(KINDS.service, "stable", { spec: { ports: [{ port: 80 }] } });
   const api = apiOf(object(KINDS.rollout, "web"), {
     ...claimed,
@@ -223,7 +226,7 @@ test("a claimed Service has no pass for its Rollout's progress, until the Rollou
   const [release, reconcile] = [vi.fn(() => []), vi.fn(() => [])];
   const needs = (_, subject) => {
     if (subject.kind === "Service") return needing(KINDS.rollout, "web")();
-    return markOf(subject) === "done" ? [] : needing(KINDS.service, "stable")();
+    return markOf(subject) === "done" ? needsWhenDone : needing(KINDS.service, "stable")();
   };
   const progress = async (mark) => {
     api.write(toRequest(label(api.get("web"), mark)));

@@ -47,18 +47,29 @@ export async function readSnapshot(
     return objects.filter((object) => topicsOf(object).includes(topicOf(need)));
   }
 
+  const unreadable = new Set<string>();
+  async function read(need: Need): Promise<void> {
+    try {
+      found.set(topicOf(need), await fetch(need));
+    } catch (error) {
+      if (!need.optional || signal?.aborted) throw error;
+      unreadable.add(topicOf(need));
+    }
+  }
+
   for (;;) {
     const { objects, needs, failure } = gather(subject, reconciler.needs, (topic) => found.get(topic) ?? []);
-    const unread = needs.filter((need) => !found.has(topicOf(need)));
+    const answered = needs.filter((need) => found.has(topicOf(need)));
+    const unread = needs.filter(
+      (need) => !answered.includes(need) && !(need.optional && unreadable.has(topicOf(need))),
+    );
     if (unread.length === 0)
       return snapshotOf(objects, new Date(), {
         servedVersions,
         ...feedback,
-        answered: needs,
+        answered,
         ...(failure && { failure }),
       });
-    const read = (need: Need): Promise<readonly KubeObject[]> =>
-      need.optional ? fetch(need).catch(() => []) : fetch(need);
-    await Promise.all(unread.map(async (need) => found.set(topicOf(need), await read(need))));
+    await Promise.all(unread.map(read));
   }
 }

@@ -241,7 +241,10 @@ export function isOutdated({ routing }: View, { name, byHeader }: UnnamedSplit):
     used === router && JSON.stringify(config).includes(`"${object?.metadata.name}"`);
   const author = routing.followed.find(({ routers }) => routers.some(namesObject));
   const lacks = (side: readonly string[]): boolean => !destinations.some(({ id }) => side.includes(id));
-  return !byHeader && author !== undefined && [author.stableSide, author.canarySide].some(lacks);
+  if (byHeader || !author) return false;
+  const isReplaced = ({ id }: Destination): boolean =>
+    !names(author, id) && routing.followed.some((each) => names(each, id));
+  return destinations.some(isReplaced) && [author.stableSide, author.canarySide].some(lacks);
 }
 
 /** Whether a person has led the route away and deleted the stable Service, so that no way back is known. */

@@ -380,12 +380,14 @@ export function rememberWrite(context: WriteEvidence, change: CacheEntry): Histo
   const next = observed(history, before, after, nowMs);
   let { attempt, drainedMs, shapes } = next;
   // A selector that is given back goes on reaching the pods that it had.
-  const onlyUnpins =
-    action.type === "ReleaseObject" && ["Service", "DestinationRule", "VirtualNode"].includes(action.target.kind);
+  const onlyUnpins = (name: string): boolean =>
+    action.type === "ReleaseObject" &&
+    ["Service", "DestinationRule", "VirtualNode"].includes(action.target.kind) &&
+    after.unnamed.some(({ entries }) => entries.some(({ workloads }) => workloads.includes(name)));
   for (const { name, pinnedShare } of before.revisions) {
     const drained = pinnedShare > 0 && after.revisions.some((each) => each.name === name && each.pinnedShare === 0);
     // A deadline that cannot be cleared stands, and the traffic does not wait for that.
-    if (drained && !onlyUnpins && !context.isBeingRefused("ClearScaleDownDeadline", name))
+    if (drained && !onlyUnpins(name) && !context.isBeingRefused("ClearScaleDownDeadline", name))
       drainedMs = withEntry(drainedMs, name, nowMs);
   }
 

@@ -26,3 +26,12 @@ test("an object that is missing is undefined, and one that may not be read is an
   expect(error).toMatchObject({ name: "ApiError", status: 403, message: "no" });
   await expect(readObject(client, { ...MAPS, name: "" })).rejects.toThrow("give the name of the ConfigMap");
 });
+
+test("an optional need that cannot be read holds nothing up, and is not reported as answered", async () => {
+  const { client } = await clientOf(({ path }) => [path.endsWith("/missing") ? 404 : 403, { message: "no" }]);
+  const [missing, hidden] = ["missing", "hidden"].map((name) => ({ ...MAPS, name }));
+  const read = (...needs) => readSnapshot(client, configMap("web", 1), { needs: () => needs });
+
+  expect((await read(missing, { ...hidden, optional: true })).answered).toEqual([missing]);
+  await expect(read({ ...hidden, optional: true }, hidden)).rejects.toThrow("no");
+});

@@ -1,7 +1,7 @@
 // A reconciler says itself what it waits for. That excuses a stop only if the cluster bears it out.
 
 import type { KubeObject, Problem, Wait } from "@rollstate/core";
-import { ANNOTATIONS, controllerOf, namespaceOf } from "@rollstate/core/internal";
+import { ANNOTATIONS, controllerOf, namespaceOf, sameJson } from "@rollstate/core/internal";
 import { addressOf, addressOfObject } from "../cluster/cluster.ts";
 import { field, items, parsedJson, text } from "../view/fields.ts";
 import { hasReader } from "../view/routes.ts";
@@ -20,8 +20,14 @@ function lags(status: unknown, generation: number): boolean {
 /** A Gateway API route's status may keep entries for parents that it no longer names, and those say nothing of it. */
 function statusOf(object: KubeObject | undefined): unknown {
   const parents = items(object, "status", "parents");
+  const place = (ref: unknown): string[] => [
+    text(ref, "kind") ?? "Gateway",
+    text(ref, "namespace") ?? (object ? namespaceOf(object) : ""),
+    text(ref, "name") ?? "",
+    text(ref, "sectionName") ?? "",
+  ];
   const isNamed = (parent: unknown): boolean =>
-    items(object, "spec", "parentRefs").some((ref) => text(ref, "name") === text(parent, "parentRef", "name"));
+    items(object, "spec", "parentRefs").some((ref) => sameJson(place(ref), place(field(parent, "parentRef"))));
   return parents.length > 0 ? parents.filter(isNamed) : field(object, "status");
 }
 

@@ -2,6 +2,7 @@
 
 import { ANNOTATIONS, controllerOf, LABELS, sameJson } from "@rollstate/core/internal";
 import { findObject } from "../cluster/cluster.ts";
+import { sumOf } from "../cluster/maps.ts";
 import { items, labels, text } from "../view/fields.ts";
 import type { Destination, Route } from "../view/routers/reading.ts";
 import { isNamed } from "../view/several.ts";
@@ -105,7 +106,9 @@ export function divertsAgainBreach(write: WriteEvidence): Breach {
   if (action.type !== "SetTrafficWeights") return undefined;
   const diverted = after.unnamed.find((is) => {
     const was = before.unnamed.find(({ name }) => name === is.name);
-    return was && !isHeld(was) && !isHeld(is) && was.entries.length === 1 && is.entries.length > 1;
+    const [home, ...others] = was?.entries ?? [];
+    if (!was || !home || others.length > 0 || isHeld(was) || isHeld(is)) return false;
+    return is.entries.some(({ name }) => name !== home.name);
   });
   return (
     diverted &&
@@ -139,20 +142,30 @@ export function routeNamed(view: View, name: string): Split | UnnamedSplit | und
   return view.splits.find(isIt) ?? view.headerRoutes.find(isIt) ?? view.unnamed.find(isIt);
 }
 
+/** The former wirings that have this route's router. */
+function authorsOf({ routing: { present, wirings, unnamed } }: View, { name }: Split): Wiring[] {
+  const router = unnamed.find(({ route }) => route.name === name)?.route.router;
+  return wirings.filter((each) => each !== present && each.routers.some(([used]) => used === router));
+}
+
 /** Whether a former route leads only to the pinned stable Service that it was written for, and that is still the spec's. */
-function isHome(view: View, { name, entries }: Split): boolean {
-  const { present, wirings, named, unnamed } = view.routing;
-  const { object, router, destinations = [] } = unnamed.find(({ route }) => route.name === name)?.route ?? {};
+function isHome(view: View, split: Split): boolean {
+  const { present, named, unnamed } = view.routing;
+  const object = unnamed.find(({ route }) => route.name === split.name)?.route.object;
   // An object that the spec still names follows the new spec at once.
   if (!object || named.some((route) => route.object === object)) return false;
-  const authors = wirings.filter((each) => each !== present && each.routers.some(([used]) => used === router));
-  // A person has since made it depend on a Service that it was never written for.
-  if (destinations.some(({ id, whenEmpty }) => whenEmpty === "route-fails" && !authors.some((each) => names(each, id))))
-    return false;
-  return entries.every(({ name: service, pinned }) => {
+  const authors = authorsOf(view, split);
+  return split.entries.every(({ name: service, pinned }) => {
     const isStable = ({ stableSide }: Wiring): boolean => stableSide.includes(idOf("Service", service));
     return pinned && service !== idlePingPong(view) && isStable(present) && authors.some(isStable);
   });
+}
+
+/** The part of a former route's requests that would fail, had a person added no Service to it. */
+function ownFailing(view: View, split: Split): number {
+  const isOwn = (name: string): boolean => authorsOf(view, split).some((each) => names(each, idOf("Service", name)));
+  if (split.downFor.length === 0 || split.downFor.some(isOwn)) return split.failing;
+  return sumOf(split.entries, ({ ready, share }) => (ready === 0 ? share : 0));
 }
 
 /**
@@ -164,7 +177,7 @@ export function strandingBreach({ before, after, action, history }: WriteEvidenc
   if (!steered || action.type === "UpdateReplicaSet" || isPromoted(after) || saysInvalid(after)) return undefined;
   for (const was of before.unnamed.filter((split) => steered.includes(split.name) && isHome(after, split))) {
     const is = after.unnamed.find(({ name }) => name === was.name);
-    if (is && is.failing > was.failing + EPSILON)
+    if (is && ownFailing(after, is) > ownFailing(after, was) + EPSILON)
       return `${is.name}, which left the spec in this update, fails ${percent(is.failing)} of its requests`;
   }
   return undefined;

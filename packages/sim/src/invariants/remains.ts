@@ -147,7 +147,7 @@ function canGoBack(view: View, stable: Revision): boolean {
     ...servicesOf(view).filter((each) => isWayBack(each.metadata.name) && misses(each, stable)),
   ];
   if (!isPlainCanary(view) && missing.length > 0) return false;
-  if (view.unnamed.some((split) => split.handover === "diverted" && isOutdated(view, split))) return false;
+
   const destinations = [...named, ...unnamed.map(({ route }) => route)].flatMap((route) => route.destinations);
   const wiring = wiringOf(view.rollout.spec.strategy);
   const { stableSide } = wiring;
@@ -164,6 +164,17 @@ function canGoBack(view: View, stable: Revision): boolean {
     view.routing.present.pingPong && named.some((route) => !route.byHeader && !route.mirrors && lacksOne(route));
   const hasNoWay = isGone || isBroken || named.some(({ name }) => isLedAway(view, name));
   return !isDirected(view) || (!hasNoWay && servicesWithoutPods(view).length === 0);
+}
+
+/** What is left over under an invalid spec. A route that was put back to a replaced Service keeps only what it needs. */
+function frozenLeftover(view: View): Breach {
+  const outdated = view.unnamed.filter((split) => split.handover === "diverted" && isOutdated(view, split));
+  if (outdated.length === 0) return leftover(view);
+  const reached = outdated.flatMap(({ entries }) => entries.flatMap(({ workloads }) => workloads));
+  const revisions = view.revisions.filter(({ role, name }) => role === "stable" || !reached.includes(name));
+  return (
+    surplus(view) || leftover({ ...view, revisions, unnamed: view.unnamed.filter((each) => !outdated.includes(each)) })
+  );
 }
 
 /** Whether another controller left it with several revisions or in an update, and no strategy has been on record since. */
@@ -187,6 +198,7 @@ export function frozenBreach(view: View, history: History): Breach {
   const backOnStable = view.aborted || isPromoted(view) || asksForStable(view, stable, history);
   const waits = view.revisions.some((each) => isShort(each) && (each === stable || !backOnStable));
   const unscaled = view.size < view.replicas && `it has ${view.size} pods, and ${view.replicas} are asked for`;
-  const breach = unscaled || (!waits && (backOnStable && canGoBack(view, stable) ? leftover(view) : surplus(view)));
+  const breach =
+    unscaled || (!waits && (backOnStable && canGoBack(view, stable) ? frozenLeftover(view) : surplus(view)));
   return breach && `an invalid spec should stop only the update, but ${breach}`;
 }

@@ -49,24 +49,35 @@ export function emptiedStableService(view: View): string[] {
   return name && isEmptied && view.replicas > 0 && (view.step ?? 0) < view.stepCount ? [name] : [];
 }
 
+/** Whether the Service could select stable's pods, and is pinned to another revision. */
+function isOffStable(view: View, name: string | undefined, stable: Revision): boolean {
+  const { [LABELS.podTemplateHash]: hash = stable.hash, ...rest } = selectorOf(view, name) ?? {};
+  return hash !== stable.hash && meets(stable.replicaSet, rest);
+}
+
 /** Once an update has ended. */
 export function misplacedStableService(view: View, stable: Revision): Breach {
   const name = saysInvalid(view) ? undefined : unroutedStableService(view);
-  const { [LABELS.podTemplateHash]: hash = stable.hash, ...rest } = selectorOf(view, name) ?? {};
-  return hash !== stable.hash && meets(stable.replicaSet, rest) && `Service ${name} does not select ${stable.name}`;
+  return isOffStable(view, name, stable) && `Service ${name} does not select ${stable.name}`;
 }
 
-/** A Service that the Rollout has marked and pinned, and no longer names. */
-export function abandonedService(view: View): Breach {
+/** The Services that the Rollout has marked and pinned, and no longer names. */
+function formerServices(view: View): string[] {
   const { rollout, routing } = view;
-  const left = servicesOf(view).find(({ metadata: { name, annotations } }) => {
-    const isOurs = annotations?.[ANNOTATIONS.managedBy] === rollout.metadata.name;
-    return (
-      isOurs && !names(routing.present, idOf("Service", name)) && isPinnedService(view, name) && canUnpin(view, name)
-    );
-  });
-  // A route that has no way back keeps its Services. Whether it has one is judged with the route.
-  const isInUse = view.unnamed.some(({ handover }) => handover === "diverted");
-  const mayLetGo = view.deleted || (isPromoted(view) && !saysInvalid(view) && !isInUse);
-  return mayLetGo && left && `"${left.metadata.name}" was left selecting one revision`;
+  const isFormer = (name: string): boolean =>
+    !names(routing.present, idOf("Service", name)) && isPinnedService(view, name) && canUnpin(view, name);
+  return servicesOf(view)
+    .filter(({ metadata }) => metadata.annotations?.[ANNOTATIONS.managedBy] === rollout.metadata.name)
+    .map(({ metadata }) => metadata.name)
+    .filter(isFormer);
+}
+
+/** Once an update has ended. While a route has no way back a former Service may stay pinned, but only to stable. */
+export function abandonedService(view: View): Breach {
+  if (!view.deleted && (!isPromoted(view) || saysInvalid(view))) return undefined;
+  const stable = stableOf(view);
+  // Whether the route has a way back is judged with the route.
+  const mayStay = !view.deleted && view.unnamed.some(({ handover }) => handover === "diverted");
+  const left = formerServices(view).find((name) => !mayStay || (stable && isOffStable(view, name, stable)));
+  return left && `"${left}" was left selecting one revision`;
 }

@@ -102,6 +102,19 @@ export const EXCUSED_BUGS = [
     reconciler: stalling({ on: "router", message: "not yet" }),
   },
   {
+    bug: "an update waits for a Gateway of the same name in another namespace",
+    story: [
+      patch("HTTPRoute", "web", {
+        spec: { parentRefs: [{ name: "edge" }] },
+        status: { parents: [{ parentRef: { name: "edge", namespace: "former" }, ...lagging }] },
+      }),
+      v2,
+    ],
+    invariant: "settles",
+    manifests: manifestsOf({ canary: { steps: unpaused }, router: "gatewayApi" }),
+    reconciler: stalling({ on: "router", message: "not yet" }),
+  },
+  {
     bug: "a timed pause runs out while another writer keeps putting the weights back",
     story: [{ putBack: { kind: "VirtualService", times: 1000, for: "6m" } }, v2, { wait: "6m" }],
     invariant: "gates-hold",
@@ -113,8 +126,8 @@ export const EXCUSED_BUGS = [
         real.reconcile({ ...snapshot, feedback: { ...snapshot.feedback, recentWrites: [] } }, rollout),
     },
   },
-  {
-    bug: "a route that has been given back is split again, with no claim to show for it",
+  ...[50, 100].map((weight) => ({
+    bug: `a route that has been given back sends ${weight}% to the canary again, with no claim to show for it`,
     story: [{ strategy: { canary: { steps, ...services } } }, v2],
     invariant: "valid-and-true",
     says: "had been given back",
@@ -122,11 +135,11 @@ export const EXCUSED_BUGS = [
     reconciler: tampering((actions, snapshot, { status }) =>
       status?.phase === "Paused" && !actions.some(isWrite)
         ? writes("SetTrafficWeights", ofKind(snapshot, "TraefikService")[0], ({ spec }) => {
-            for (const each of spec.weighted.services) each.weight = 50;
+            for (const each of spec.weighted.services) each.weight = each.name === "web-canary" ? weight : 100 - weight;
           })
         : actions,
     ),
-  },
+  })),
   {
     bug: "an update waits for AWS, with no load balancer there",
     story: [v2],

@@ -171,7 +171,8 @@ export const appMesh: InternalRouter<Config> = {
     const edits = router ? weighWeighted(context, weighted(context, router), weights) : [];
     const [stable, canary] = SIDES.map((side) => textAt(find(context.snapshot, nodeRef(context, side)), ...NODE_HASH));
     // While both sides are one revision, the canary's node selects its pods only for as long as it has traffic.
-    if (stable === "" || (canary !== stable && canary !== PLACEHOLDERS.canary)) return edits;
+    const isIdle = canary === PLACEHOLDERS.canary && read(context).subsets?.canary !== PLACEHOLDERS.canary;
+    if (stable === "" || (canary !== stable && !isIdle)) return edits;
     if (weights.canary > 0) return [...setSubsets(context, { stable, canary: stable }), ...edits];
     return [...edits, ...setSubsets(context, { stable, canary: PLACEHOLDERS.canary })];
   },

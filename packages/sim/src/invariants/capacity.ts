@@ -213,9 +213,9 @@ function isWayBack({ before, history }: WriteEvidence, stable: string, { was, is
   return shareIn(is, stable) > shareIn(was, stable) && !canaryOf(before)?.dynamicStableScale && !takesOver;
 }
 
-function excusedNeed(context: WriteEvidence, change: SplitChange, need: number, name: string): number {
+function excusedNeed(context: WriteEvidence, change: SplitChange, view: View, need: number, name: string): number {
   const { before, after } = context;
-  const names = [name, running(before, name.split(",")).join()];
+  const names = [name, ...[before, view].map((each) => running(each, name.split(",")).join())];
   const revision = [...before.revisions, ...before.orphans].find((each) => names.includes(each.name));
   if (revision?.role === "experiment") return Math.min(need, revision.size);
   const chosen = revision?.role === "new" && !before.aborted ? chosenCanarySize(before) : undefined;
@@ -261,10 +261,11 @@ export const capacityFollowsTraffic: BuiltInInvariant = {
     for (const { was, is } of splitChanges(context)) {
       if (onlyWidens({ was, is }) || spreadsOverAll({ was, is }) || dropsStandIn(context, is)) continue;
       const [from, to] = [shortfall(before, was, (need) => need), shortfall(after, is, (need) => need)];
-      const excused = (need: number, name: string): number => excusedNeed(context, { was, is }, need, name);
+      const excused = (view: View, split: Split | undefined): number =>
+        shortfall(view, split, (need, name) => excusedNeed(context, { was, is }, view, need, name));
       // Requests that reached no pod are better off anywhere.
       const rescues = deadShare(is) < deadShare(was) - EPSILON || deadShare(was) > 1 - EPSILON;
-      if (to <= from + Number(rescues) || shortfall(after, is, excused) <= shortfall(before, was, excused)) continue;
+      if (to <= from + Number(rescues) || excused(after, is) <= excused(before, was)) continue;
       const entries = is.entries.map(({ name, share, ready }) => `${percent(share)} to "${name}" with ${ready} ready`);
       return `the shortfall grew from ${from} to ${to} of ${after.replicas} pods: ${entries.join(", ")}`;
     }

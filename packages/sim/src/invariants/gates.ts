@@ -5,7 +5,7 @@ import { parsePauseDuration, sameJson } from "@rollstate/core/internal";
 import { items } from "../view/fields.ts";
 import type { Revision, View } from "../view/view.ts";
 import { blindness, rebirthBreach } from "./evidence.ts";
-import { endsOutage, leakBreach, onlyWeighsBack, revivesRoute } from "./handover.ts";
+import { endsOutage, leakBreach, onlyPinsShare, onlyWeighsBack, revivesRoute } from "./handover.ts";
 import { type Attempt, attemptOf, reshapes, shapeOf, startsOver } from "./history.ts";
 import type { Breach, BuiltInInvariant, WriteEvidence } from "./invariant.ts";
 import { GOES_FORWARD, LEAVES_REVISION } from "./premises.ts";
@@ -137,7 +137,8 @@ function exposureBreach(gates: Gates, after: View): Breach {
   const allowed = step >= view.stepCount ? 1 : Math.max(0, ...weights) / totalWeight(view);
   // A former stable that is asked for again before it gave up its traffic is not being tried out on that traffic.
   const stillServes = gates.attempt.warmReturn && was.pinnedShare > allowed;
-  if (!stillServes && !endsOutage(gates.write) && is.pinnedShare > Math.max(was.pinnedShare, allowed) + EPSILON) {
+  const gainsNothing = stillServes || onlyPinsShare(gates.write) || endsOutage(gates.write);
+  if (!gainsNothing && is.pinnedShare > Math.max(was.pinnedShare, allowed) + EPSILON) {
     return `${is.name} was given ${percent(is.pinnedShare)} at step ${step}, which allows ${percent(allowed)}`;
   }
   // A route that is being handed over may still give it more than the step does, and that traffic needs pods.

@@ -100,6 +100,12 @@ export function onlyWeighsBack({ action, after: { routing } }: WriteEvidence): b
     .every(({ id, weight }) => weight === 0 || isOn("stableSide", id) || !isOn("canarySide", id));
 }
 
+/** A pinned Service may take over from an open one that reached no other pods than the new revision's. */
+export function onlyPinsShare({ action, before, after }: WriteEvidence): boolean {
+  const [was = 0, is = 0] = [before, after].map((view) => newestOf(view)?.share);
+  return action.type === "SetTrafficWeights" && is <= was + EPSILON;
+}
+
 /** A route that has been given back gets no weight off its stable side again. */
 export function divertsAgainBreach(write: WriteEvidence): Breach {
   const { action, before, after } = write;
@@ -277,6 +283,13 @@ export function isTakenOver(view: View, name: string): boolean {
   return view.others.some(({ rollout, deleted }) => !deleted && isNamed(rollout, manager, view.rollout));
 }
 
+/** Whether a former route may have no way back. Either of a ping-pong pair may be the stable Service that it has lost. */
+export function mayBeStranded({ routing: { unnamed, followed } }: View): boolean {
+  const isLostOfPair = ({ id, selector }: Destination): boolean =>
+    !selector && followed.some((wiring) => wiring.pingPong && names(wiring, id));
+  return unnamed.some(({ route, handover }) => handover === "diverted" || route.destinations.some(isLostOfPair));
+}
+
 /** What has not been given back, once no update is under way or the Rollout is gone. */
 export function notGivenBack(view: View): Breach {
   for (const split of view.unnamed) {
@@ -289,7 +302,7 @@ export function notGivenBack(view: View): Breach {
       handover === "pinned" &&
       entries.find((entry) => entry.pinned && canUnpin(view, entry.name) && !isTakenOver(view, entry.name));
     // A typing mistake must not unpin a Service.
-    if (pinned && (view.deleted || (isPromoted(view) && !saysInvalid(view))))
+    if (pinned && (view.deleted || (isPromoted(view) && !saysInvalid(view) && !mayBeStranded(view))))
       return `"${pinned.name}" was left selecting one revision`;
   }
   return undefined;

@@ -406,7 +406,7 @@ export function rememberWrite(context: WriteEvidence, change: CacheEntry): Histo
   // The rest of a pass that lets a former Service go was sized while that still had to be provided for.
   const letsGo = action.type === "SwitchService" && isHandingOver(before) && !isHandingOver(after);
   const adopts = action.type === "UpdateReplicaSet" && after.orphans.length < before.orphans.length;
-  if (subject.kind !== "Rollout" || trial || letsGo || adopts) shapes = undefined;
+  if (subject.kind !== "Rollout" || trial || letsGo || adopts || action.type === "EvictPod") shapes = undefined;
   else if (shapes && (stageChanged(before, after) || followsHold(context, [ANNOTATIONS.window, ANNOTATIONS.after])))
     shapes = [];
   else if (shapes && reshapes(context)) shapes = [...shapes, shapeOf(before, nowMs)];

@@ -111,7 +111,11 @@ export const settles: BuiltInInvariant = {
     if (present) return `${present.kind} ${present.metadata.name} is reported as missing, and is there`;
     if (isInvalid(context)) return view.phase !== "Degraded" && `the spec is invalid, and the phase is ${view.phase}`;
     const empty = servicesWithoutPods(view);
-    const unreported = [...empty, ...emptiedStableService(view)].find((name) => !statusNames(view, name));
+    // A route that was forgotten with an earlier Rollout cannot be reported.
+    const known = { ...view, unnamed: view.unnamed.filter(({ name }) => !context.history.forgotten?.includes(name)) };
+    const unreported = [...servicesWithoutPods(known), ...emptiedStableService(view)].find(
+      (name) => !statusNames(view, name),
+    );
     if (unreported) return `the Service ${unreported} has traffic and selects no pod, and status does not say so`;
     if (empty.length > 0 || isExcused(context)) return undefined;
     const done = view.aborted || isPromoted(view);

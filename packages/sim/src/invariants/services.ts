@@ -9,7 +9,7 @@ import { meets } from "../view/split.ts";
 import type { Revision, View } from "../view/view.ts";
 import { idOf, names } from "../view/wiring.ts";
 import { servicesOf } from "./as-specified/asked.ts";
-import { canUnpin, isPinnedService } from "./handover.ts";
+import { canUnpin, isPinnedService, mayBeStranded } from "./handover.ts";
 import type { Breach, WriteEvidence } from "./invariant.ts";
 import { canaryOf, isPlainCanary, isPromoted, saysInvalid, stableOf, withOrphans } from "./terms.ts";
 
@@ -77,7 +77,7 @@ export function abandonedService(view: View): Breach {
   if (!view.deleted && (!isPromoted(view) || saysInvalid(view))) return undefined;
   const stable = stableOf(view);
   // Whether the route has a way back is judged with the route.
-  const mayStay = !view.deleted && view.unnamed.some(({ handover }) => handover === "diverted");
+  const mayStay = !view.deleted && mayBeStranded(view);
   const left = formerServices(view).find((name) => !mayStay || (stable && isOffStable(view, name, stable)));
   return left && `"${left}" was left selecting one revision`;
 }

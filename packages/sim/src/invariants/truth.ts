@@ -1,6 +1,6 @@
 // Safety: writes are valid, leave others' work alone, and say only what is so.
 
-import { isRecord, LABELS, sameJson } from "@rollstate/core/internal";
+import { controllerOf, isRecord, LABELS, sameJson } from "@rollstate/core/internal";
 import { findObject } from "../cluster/cluster.ts";
 import { sumOf } from "../cluster/maps.ts";
 import { field, items, text } from "../view/fields.ts";
@@ -89,6 +89,8 @@ function fieldsBreach({ before, after, action, manifests }: WriteEvidence): Brea
   const manifest = targetAmong(manifests, action);
   if (!manifest || action.type === "UpdateStatus") return undefined;
   const [was, is] = [targetAmong(before.objects, action), targetAmong(after.objects, action)];
+  // An adopted object may be deleted like any other of its owner's.
+  if (!is && was && controllerOf(was)) return undefined;
   const { named, unnamed } = before.routing;
   const routers = new Set([...named, ...unnamed.map(({ route }) => route)].flatMap(({ readBy }) => readBy ?? []));
   const others = was && othersFields([...routers], action.type, manifest, was);

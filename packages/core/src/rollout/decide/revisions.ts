@@ -4,7 +4,7 @@ import { ANNOTATIONS } from "../../resources/keys.ts";
 import { isBehindStable, scaleDownOf, wasBehindStable } from "../classify/scale-down.ts";
 import type { Role } from "../explanation.ts";
 import { annotationOf, isFormerStable, type Revision } from "../observe/revisions.ts";
-import { hasWeightOffStable, loadOn, sideSelects, stableSideSelects } from "../observe/traffic.ts";
+import { hasWeightOffStable, loadOn, replacedSides, sideSelects, stableSideSelects } from "../observe/traffic.ts";
 import type { View } from "../observe/view.ts";
 import type { RevisionTarget } from "./desired-state.ts";
 import type { PhaseTarget } from "./phases.ts";
@@ -29,7 +29,8 @@ function maxMissingOnReturn(view: View): number {
   // While a former stable or a Deployment still serves, traffic is moving forward to a new stable, which must have
   // every pod.
   const selected = traffic.selectors.map(({ hash }) => hash);
-  const reachesAll = unpinned || loadOn(traffic, undefined) > 0;
+  // A stable Service that is being replaced may reach any revision too.
+  const reachesAll = unpinned || loadOn(traffic, undefined) > 0 || replacedSides(traffic).includes("stable");
   const serves = ({ ready, hash }: Revision): boolean =>
     (reachesAll && ready > 0) || (selected.includes(hash) && loadOn(traffic, hash) > 0);
   const isTakingOver =

@@ -76,7 +76,8 @@ export function selectorTarget(view: View, selector: Selector, revision: Revisio
   const isIdle =
     !mayServeOthers(view, selector) ||
     !view.traffic.routes.some(({ canary, weights }) => canary === selector.name && weights.canary > 0);
-  const minReady = (beforePods && isIdle) || view.settings.replicas === 0 ? 0 : needed;
+  const takesHeaders = view.traffic.routes.some((route) => route.canary === name && route.hasManagedRoutes);
+  const minReady = (beforePods && isIdle && !takesHeaders) || view.settings.replicas === 0 ? 0 : needed;
   // A router's canary subset stays pinned: App Mesh refuses a pod that both of its nodes select.
   const unpinned = view.traffic.handedBack && (selector.service !== undefined || selector.side === "stable");
   return { name, side, revision: unpinned ? undefined : revision.name, minReady, beforePods };

@@ -37,14 +37,16 @@ export function missedLabel({ service }: Selector, { replicaSet }: Revision): st
 }
 
 /** The hash that says best where a selector's traffic ends up. */
-function reachedHash(selector: Selector, revisions: readonly Revision[]): string | undefined {
+function reachedHash(selector: Selector, revisions: readonly Revision[], workloadPods = 0): string | undefined {
   const picked = revisions.filter(({ hash, size }) =>
     selector.hash === undefined ? size > 0 : hash === selector.hash,
   );
   const reached = picked.filter((revision) => !missedLabel(selector, revision));
   if (reached.length === picked.length) return selector.hash;
   // Of several, the one with the most ready pods answers for it all, so that the others can go.
-  return reached.sort((a, b) => a.ready - b.ready).at(-1)?.hash ?? (selector.hash === undefined ? ELSEWHERE : NOWHERE);
+  const best = reached.sort((a, b) => a.ready - b.ready).at(-1);
+  if (selector.hash !== undefined) return best?.hash ?? NOWHERE;
+  return best && (best.ready > 0 || workloadPods === 0) ? best.hash : ELSEWHERE;
 }
 
 export function reachesNoRevision(selector: Selector, revisions: readonly Revision[]): boolean {
@@ -54,7 +56,8 @@ export function reachesNoRevision(selector: Selector, revisions: readonly Revisi
 
 /** The traffic as it really flows, for arithmetic that knows a selector only by its hash. */
 export function asReached(traffic: Traffic, revisions: readonly Revision[]): Traffic {
-  return { ...traffic, selectors: traffic.selectors.map((one) => ({ ...one, hash: reachedHash(one, revisions) })) };
+  const reached = (one: Selector): Selector => ({ ...one, hash: reachedHash(one, revisions, traffic.workloadPods) });
+  return { ...traffic, selectors: traffic.selectors.map(reached) };
 }
 
 /** Whether the stable Service asks for a label that stable's pods lack. No traffic can then go back to them. */

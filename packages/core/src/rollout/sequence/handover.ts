@@ -6,6 +6,7 @@ import type { LiveWeights, Weights } from "../../routers/router.ts";
 import { NO_PODS } from "../../routers/shared/side.ts";
 import { named } from "../decide/desired-state.ts";
 import type { Revision } from "../observe/revisions.ts";
+import type { Traffic } from "../observe/traffic.ts";
 import {
   hasWeightOffStable,
   type ObservedRouter,
@@ -26,7 +27,7 @@ function pendingSplits({ state }: ObservedRouter): LiveWeights[] {
 }
 
 /** Whether the successors, which may still be pinned from an earlier use, serve as well as if they selected every pod. */
-function canTakeOver(plan: Plan, sides: readonly Side[]): boolean {
+function canTakeOver(plan: Plan, sides: readonly Side[], next: Traffic): boolean {
   const { traffic } = plan;
   // The traffic now goes by the labels that the predecessor asks for, which may reach pods that the successor's miss.
   const opened = (one: Selector): Selector => {
@@ -36,7 +37,7 @@ function canTakeOver(plan: Plan, sides: readonly Side[]): boolean {
     return { ...one, service: (predecessor ?? one).service, hash };
   };
   const selectors = traffic.selectors.map((one) => (sides.includes(one.side) && !one.former ? opened(one) : one));
-  return mayShiftTo(plan, traffic, { ...traffic, selectors });
+  return mayShiftTo(plan, next, { ...traffic, selectors });
 }
 
 /** Whether stable's weight would go to the candidate, as the Service that is to take it over was the canary's before. */
@@ -67,14 +68,21 @@ export function handOver(plan: Plan): void {
   const { routers } = plan.traffic;
   const sides = replacedSides(plan.traffic);
   switchAll(plan, ({ name, side }) => sides.includes(side) && !named(plan.traffic.selectors, name).former);
-  if (!canTakeOver(plan, sides) || (sides.includes("stable") && successorIsCrossed(plan))) {
+  const moves = routers.flatMap((observed) =>
+    pendingSplits(observed)
+      .slice(0, 1)
+      .map((live) => ({ observed, live, weights: inheritedWeights(plan, observed, live) })),
+  );
+  const next = moves.reduce(
+    (traffic, { observed, live, weights }) => (weights === live ? traffic : withRoutes(traffic, observed, { weights })),
+    plan.traffic,
+  );
+  if (!canTakeOver(plan, sides, next) || (sides.includes("stable") && successorIsCrossed(plan))) {
     plan.wait({ on: "pods", message: "a new destination takes over the old one's weight once it has ready pods" });
     return;
   }
-  for (const observed of routers) {
-    const [live] = pendingSplits(observed);
-    if (!live) continue;
-    const edits = observed.router.setWeights(observed.context, inheritedWeights(plan, observed, live));
+  for (const { observed, weights } of moves) {
+    const edits = observed.router.setWeights(observed.context, weights);
     const reason = "the Rollout names a new destination, which takes over the old one's weight";
     addRouterEdits(plan, observed, edits, { type: "SetTrafficWeights", reason });
   }

@@ -55,9 +55,9 @@ function backToStable(
   const service = refTo(KINDS.service, context.namespace, stableService);
   // A Rollout that has since been kept to its own namespace cannot take its traffic back in another, so this does.
   const isCutOff = rollout?.status?.stableRS && namespaceOf(object) !== context.namespace;
-  const isWhole =
-    rollout !== undefined && isStableWhole(snapshot, rollout) && !missesStable(snapshot, service, rollout);
-  // Traffic is not taken from pods that serve it for a stable revision that lacks its own, or that it would not reach.
+  if (rollout && missesStable(snapshot, service, rollout)) return [];
+  const isWhole = rollout !== undefined && isStableWhole(snapshot, rollout);
+  // Traffic is not taken from pods that serve it for a stable revision that lacks its own.
   if (rollout && !isWhole && (isCutOff || servesBesideStable(snapshot, rollout))) return [];
   const judged = isWhole ? afterAbort(rollout) : rollout;
   if (stableService !== "" && !canTakeAll(snapshot, service, judged)) return [];

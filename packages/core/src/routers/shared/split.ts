@@ -97,7 +97,11 @@ export function readSplit(dialect: Dialect, destinations: readonly Json[], total
     byName.set(name, (byName.get(name) ?? 0) + weight);
     sum += weight;
   }
-  const share = (name: string): number => rescale(byName.get(name) ?? 0, sum, totalWeight);
+  const isOurs = (name: string): boolean => [dialect.stable, dialect.canary].includes(name) || isArm(dialect, name);
+  const foreign = [...byName].reduce((all, [name, weight]) => (isOurs(name) ? all : all + weight), 0);
+  // Weights that stand beside others' are read on the scale on which `allot` writes them, or each write would shrink them.
+  const scale = foreign < totalWeight ? sum : sum - foreign;
+  const share = (name: string): number => rescale(byName.get(name) ?? 0, scale, totalWeight);
   const arms = [...byName.keys()].filter((name) => isArm(dialect, name));
   return {
     stable: share(dialect.stable),

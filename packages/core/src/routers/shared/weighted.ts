@@ -89,10 +89,13 @@ export function readOwnSplit(
     canary: naming.canaryService,
   }));
   // With all the weight on stable there is no claim. The one that has it was stable, whatever it was called.
-  if (isOurWork && !claim && destinations.length === 2 && !destinationOf(dialect, destinations, dialect.stable)) {
+  if (isOurWork && !claim && destinations.length === 2) {
     const idle = destinations.find((one) => dialect.weightOf(one) === 0);
-    const serving = destinations.find((one) => one !== idle);
-    if (idle && serving) formerSides.push({ stable: dialect.nameOf(serving), canary: dialect.nameOf(idle) });
+    const serving = destinations.find((one) => one !== idle && dialect.nameOf(one) !== dialect.stable);
+    // The idle one may be stable's by now. Then only the order tells, in which stable is written last.
+    const wasStable = serving === destinations[1] || !destinationOf(dialect, destinations, dialect.stable);
+    if (idle && serving && wasStable)
+      formerSides.push({ stable: dialect.nameOf(serving), canary: dialect.nameOf(idle) });
   }
   return readSplit(withFormerSides(dialect, formerSides), destinations, context.totalWeight);
 }

@@ -6,7 +6,7 @@ import { sumOf } from "../../cluster/maps.ts";
 import { field, text } from "../../view/fields.ts";
 import type { UnnamedSplit } from "../../view/split.ts";
 import type { Entry, Revision, Split, View } from "../../view/view.ts";
-import { endsOutage, goneWaysBack } from "../handover.ts";
+import { endsOutage, goneWaysBack, onlyPinsShare } from "../handover.ts";
 import { beginsAttempt } from "../history.ts";
 import type { Breach, WriteEvidence } from "../invariant.ts";
 import { blueGreenOf, canaryOf, EPSILON, enoughOf, percent, stableOf, stepsOf, totalWeight } from "../terms.ts";
@@ -72,10 +72,9 @@ export function weightWriteBreach(context: WriteEvidence): Breach {
   // It stays there until stable has all its pods, and the steps do not wait for that.
   const keepsAll = was.pinnedShare > 1 - EPSILON && (stableOf(before)?.ready ?? 0) < before.replicas;
   if (action.type === "UpdateStatus") return !keepsAll && passedBreach(context, was);
-  const { pinnedShare: share = 0, share: reaching = 0 } = updatingTo(after) ?? {};
-  // A pinned Service may take over from an open one that reached no other pods.
-  const isHandedOver = action.type === "SetTrafficWeights" && reaching <= was.share + EPSILON;
-  if (share <= was.pinnedShare + EPSILON || warmReturn || isHandedOver || endsOutage(context)) return undefined;
+  const share = updatingTo(after)?.pinnedShare ?? 0;
+  if (share <= was.pinnedShare + EPSILON || warmReturn || onlyPinsShare(context) || endsOutage(context))
+    return undefined;
   if (before.rollout.spec.paused) return `${was.name} was given ${percent(share)} while the Rollout is paused`;
   const asked = weightAt(before) / totalWeight(before);
   return share > asked + EPSILON && `${was.name} was given ${percent(share)}, and the step asks for ${percent(asked)}`;

@@ -7,6 +7,7 @@ import { field, items, text } from "../view/fields.ts";
 import { othersFields } from "../view/routers/own-fields.ts";
 import { wantedImage } from "../view/template.ts";
 import type { Entry, Split, View } from "../view/view.ts";
+import { idOf, names } from "../view/wiring.ts";
 import { abandonBreach, divertsAgainBreach, routeNamed } from "./handover.ts";
 import { beginsAttempt, startsOver } from "./history.ts";
 import { followsAbort } from "./holds/order.ts";
@@ -30,7 +31,9 @@ function isOtherTotal(view: View, { name, entries }: Split, total: number): bool
   // NGINX takes no total below 100, so a smaller one is multiplied up.
   if (name.startsWith("Ingress ") && total === own * Math.ceil(100 / own)) return true;
   // Other people's destinations that leave no room stand beside ours.
-  const isForeign = ({ workloads }: Entry): boolean => !view.revisions.some((each) => workloads.includes(each.name));
+  const isForeign = (entry: Entry): boolean =>
+    !names(view.routing.present, idOf("Service", entry.name)) &&
+    !view.revisions.some((each) => entry.workloads.includes(each.name));
   const foreign = Math.round(total * sumOf(entries.filter(isForeign), ({ share }) => share));
   return foreign >= own && total === foreign + own;
 }

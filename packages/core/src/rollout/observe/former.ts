@@ -102,12 +102,15 @@ function needsPreview(routers: readonly ObservedRouter[], { rollout, totalWeight
 function withFormer(later: Traffic, wiring: Wiring, routers: readonly ObservedRouter[], scene: Scene): Traffic {
   const { snapshot, totalWeight } = scene;
   const rollout = wiredAs(scene.rollout, wiring);
+  const replaced = replacedSides(later);
   const selectors = [
     ...servicesNamedBy(rollout).map((named) => serviceSelector(snapshot, rollout, named)),
     ...routers.flatMap(subsetSelectors),
   ]
-    // A canary Service with no hash may still reach only one revision, by its other labels.
-    .filter(({ hash, side, service }) => hash !== undefined || (side === "canary" && service))
+    // A Service with no hash may still reach only one revision, by its other labels, or have weight to hand over.
+    .filter(
+      ({ hash, side, service }) => hash !== undefined || (service && (side === "canary" || replaced.includes(side))),
+    )
     .filter((selector) => isLeft(later, selector))
     .map((selector): Selector => ({ ...selector, former: true }));
   const pinned = selectors.filter(
@@ -144,7 +147,7 @@ function withFormer(later: Traffic, wiring: Wiring, routers: readonly ObservedRo
       ]
     : pinned;
   const routes = all.filter((route) => isVital || isDiverted(route) || held.some(({ name }) => name === route.stable));
-  const lasts = isVital || selectors.some(({ side }) => replacedSides(later).includes(side));
+  const lasts = isVital || selectors.some(({ side }) => replaced.includes(side));
   if (routes.length === 0 && pinned.length === 0 && !lasts) {
     // Another writer may put a route's weight or a Service's pin back. An object that is missing may be restored as it
     // was, pinned to a revision that the update is about to replace.

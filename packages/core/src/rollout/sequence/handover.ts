@@ -5,6 +5,7 @@ import type { Side } from "../../routers/index.ts";
 import type { LiveWeights, Weights } from "../../routers/router.ts";
 import { NO_PODS } from "../../routers/shared/side.ts";
 import { named } from "../decide/desired-state.ts";
+import { missedLabel } from "../observe/reach.ts";
 import type { Revision } from "../observe/revisions.ts";
 import type { Traffic } from "../observe/traffic.ts";
 import {
@@ -26,12 +27,16 @@ function pendingSplits({ state }: ObservedRouter): LiveWeights[] {
   return state.splits.filter(({ replaced }) => replaced?.length);
 }
 
+function predecessorOn({ selectors }: Traffic, side: Side): Selector | undefined {
+  return selectors.find((one) => one.former && one.side === side);
+}
+
 /** Whether the successors, which may still be pinned from an earlier use, serve as well as if they selected every pod. */
 function canTakeOver(plan: Plan, sides: readonly Side[], next: Traffic): boolean {
   const { traffic } = plan;
   // The traffic now goes by the labels that the predecessor asks for, which may reach pods that the successor's miss.
   const opened = (one: Selector): Selector => {
-    const predecessor = traffic.selectors.find(({ side, former }) => former && side === one.side);
+    const predecessor = predecessorOn(traffic, one.side);
     // Nothing is lost by leaving a predecessor that is gone, or that selects the same.
     const hash = [NO_PODS, one.hash].includes(predecessor?.hash) ? predecessor?.hash : undefined;
     return { ...one, service: (predecessor ?? one).service, hash };
@@ -40,25 +45,35 @@ function canTakeOver(plan: Plan, sides: readonly Side[], next: Traffic): boolean
   return mayShiftTo(plan, next, { ...traffic, selectors });
 }
 
-/** Whether stable's weight would go to the candidate, as the Service that is to take it over was the canary's before. */
+/** Whether stable's weight would go to a revision that is not to have it, as its new Service was the canary's before. */
 function successorIsCrossed({ traffic, desired, revisions }: Plan): boolean {
-  const { hash, name } = named(revisions, desired.newest.name);
-  const isLeaving = (selector: Selector): boolean => named(desired.selectors, selector.name).revision !== name;
-  return (
-    desired.canaryWeight < desired.limits.totalWeight &&
-    traffic.selectors.some((one) => one.side === "stable" && !one.former && one.hash === hash && isLeaving(one))
-  );
+  const isUnwanted = ({ name, hash }: Revision): boolean =>
+    name === desired.newest.name
+      ? desired.canaryWeight < desired.limits.totalWeight
+      : hash !== predecessorOn(traffic, "stable")?.hash;
+  const isLeaving = ({ name, hash }: Selector): boolean =>
+    revisions.some(
+      (one) => one.hash === hash && isUnwanted(one) && named(desired.selectors, name).revision !== one.name,
+    );
+  return traffic.selectors.some((one) => one.side === "stable" && !one.former && isLeaving(one));
 }
 
 /**
- * The predecessor's weight may have been another revision's, so the new one gets no more than its step gives, if that
- * is safe.
+ * The predecessor's weight may have been another revision's, so the new one gets no more than its step gives or than it
+ * has already. Undefined while stable cannot take the rest.
  */
-function inheritedWeights(plan: Plan, observed: ObservedRouter, live: LiveWeights): Weights {
-  const { canaryWeight: canary, newest } = plan.desired;
-  const isTooMuch =
-    live.canary > canary && sideSelects(plan.traffic, "canary", named(plan.revisions, newest.name).hash);
-  return (isTooMuch && nextWeights(plan, observed, { canary, arms: live.arms })) || live;
+function inheritedWeights(plan: Plan, observed: ObservedRouter, live: LiveWeights): Weights | undefined {
+  const { traffic, revisions, desired } = plan;
+  const { canaryWeight: canary } = desired;
+  const newest = named(revisions, desired.newest.name);
+  if (live.canary <= canary || !sideSelects(traffic, "canary", newest.hash)) return live;
+  const weights = nextWeights(plan, observed, { canary, arms: live.arms }) ?? live;
+  const predecessor = predecessorOn(traffic, "canary");
+  const isReached = (other: Revision): boolean =>
+    predecessor !== undefined && (predecessor.hash ?? other.hash) === other.hash && !missedLabel(predecessor, other);
+  const wasOthers =
+    live.replaced?.includes("canary") && revisions.some((one) => one !== newest && one.ready > 0 && isReached(one));
+  return weights.canary > canary && wasOthers && plan.targetOf(newest).role !== "stable" ? undefined : weights;
 }
 
 /** The weight of a replaced destination cannot be traced, so no write but new capacity is judged until it has moved. */
@@ -74,14 +89,16 @@ export function handOver(plan: Plan): void {
       .map((live) => ({ observed, live, weights: inheritedWeights(plan, observed, live) })),
   );
   const next = moves.reduce(
-    (traffic, { observed, live, weights }) => (weights === live ? traffic : withRoutes(traffic, observed, { weights })),
+    (traffic, { observed, live, weights }) =>
+      !weights || weights === live ? traffic : withRoutes(traffic, observed, { weights }),
     plan.traffic,
   );
-  if (!canTakeOver(plan, sides, next) || (sides.includes("stable") && successorIsCrossed(plan))) {
+  const isHeldUp = moves.some(({ weights }) => !weights) || (sides.includes("stable") && successorIsCrossed(plan));
+  if (isHeldUp || !canTakeOver(plan, sides, next)) {
     plan.wait({ on: "pods", message: "a new destination takes over the old one's weight once it has ready pods" });
     return;
   }
-  for (const { observed, weights } of moves) {
+  for (const { observed, live, weights = live } of moves) {
     const edits = observed.router.setWeights(observed.context, weights);
     const reason = "the Rollout names a new destination, which takes over the old one's weight";
     addRouterEdits(plan, observed, edits, { type: "SetTrafficWeights", reason });

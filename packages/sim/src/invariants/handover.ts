@@ -7,6 +7,7 @@ import { items, labels, text } from "../view/fields.ts";
 import type { Destination, Route } from "../view/routers/reading.ts";
 import { isNamed } from "../view/several.ts";
 import type { Entry } from "../view/split.ts";
+import { meets } from "../view/split.ts";
 import { isHeld, type Split, type UnnamedSplit, type View } from "../view/view.ts";
 import { idOf, names, type Wiring, wiringOf } from "../view/wiring.ts";
 import type { Breach, WriteEvidence } from "./invariant.ts";
@@ -235,7 +236,7 @@ export function lacksStableService({ objects }: View, { routers, stableService }
   return routers.length > 0 && stableService !== "" && !findObject(objects, "Service", stableService);
 }
 
-/** The stable destinations of a diverted route that are gone. Its traffic cannot go back to them. */
+/** The stable destinations of a diverted route that are gone, or miss stable's pods. Its traffic cannot go back to them. */
 export function goneWaysBack(
   view: View,
   { name, handover, byHeader }: UnnamedSplit,
@@ -244,7 +245,12 @@ export function goneWaysBack(
   const { destinations = [] } = routing.unnamed.find((each) => each.route.name === name)?.route ?? {};
   if (handover !== "diverted") return [];
   const isStable = (id: string): boolean => routing.wirings.some(({ stableSide }) => stableSide.includes(id));
-  const gone = destinations.filter(({ id, selector }) => isStable(id) && !selector);
+  const stable = stableOf(view);
+  const missesStable = ({ id, name, selector }: Destination): boolean =>
+    id === idOf("Service", name) &&
+    !!stable &&
+    !meets(stable.replicaSet, { ...selector, [LABELS.podTemplateHash]: stable.hash });
+  const gone = destinations.filter((each) => isStable(each.id) && (!each.selector || missesStable(each)));
   // A router that selects pods itself may still find them through the stable Service, as App Mesh does.
   const author = routing.followed.find(({ stableSide }) =>
     destinations.some(({ id }) => !id.startsWith("Service ") && stableSide.includes(id)),
@@ -283,11 +289,15 @@ export function isTakenOver(view: View, name: string): boolean {
   return view.others.some(({ rollout, deleted }) => !deleted && isNamed(rollout, manager, view.rollout));
 }
 
-/** Whether a former route may have no way back. Either of a ping-pong pair may be the stable Service that it has lost. */
+/** Whether a former route may have no way back: it is diverted, or has weight beside a stable Service that it has lost. */
 export function mayBeStranded({ routing: { unnamed, followed } }: View): boolean {
-  const isLostOfPair = ({ id, selector }: Destination): boolean =>
-    !selector && followed.some((wiring) => wiring.pingPong && names(wiring, id));
-  return unnamed.some(({ route, handover }) => handover === "diverted" || route.destinations.some(isLostOfPair));
+  const isLost = ({ id, selector }: Destination): boolean =>
+    !selector && followed.some(({ stableSide }) => stableSide.includes(id));
+  return unnamed.some(
+    ({ route: { destinations }, handover }) =>
+      handover === "diverted" ||
+      (destinations.some(isLost) && destinations.some((each) => each.weight > 0 && !isLost(each))),
+  );
 }
 
 /** What has not been given back, once no update is under way or the Rollout is gone. */

@@ -160,8 +160,7 @@ function canGoBack(view: View, stable: Revision): boolean {
   // Each of a ping-pong pair counts as a stable side, so a route that has lost one of them is not seen as led away.
   const lacksOne = (route: Route): boolean =>
     !stableSide.every((id) => route.destinations.some((each) => each.id === id));
-  const isBroken =
-    view.routing.present.pingPong && named.some((route) => !route.byHeader && !route.mirrors && lacksOne(route));
+  const isBroken = wiring.pingPong && named.some((route) => !route.byHeader && !route.mirrors && lacksOne(route));
   const hasNoWay = isGone || isBroken || named.some(({ name }) => isLedAway(view, name));
   return !isDirected(view) || (!hasNoWay && servicesWithoutPods(view).length === 0);
 }

@@ -3,7 +3,7 @@
 import { activeRevision } from "../observe/counts.ts";
 import { isFormerStable, type Revision } from "../observe/revisions.ts";
 import { analysisUseAt } from "../observe/runs.ts";
-import { isVitalCanary, sideSelects } from "../observe/traffic.ts";
+import { isDiverted, isVitalCanary, sideSelects } from "../observe/traffic.ts";
 import type { View } from "../observe/view.ts";
 import type { Attempt } from "./attempt.ts";
 import { DONE, type Gate, inEffectGate, pauseGate, podsGate, trafficGate, type Verdict } from "./gate.ts";
@@ -58,7 +58,9 @@ function afterApproval(view: View, attempt: Attempt): Verdict {
 export function nextActive(view: View, { approved }: Attempt, gate: Gate, frozen: boolean): Revision {
   const active = activeRevision(view);
   if (approved && (active === view.newest || (gate.state === "shifting-traffic" && !frozen))) return view.newest;
-  return active && active.ready > 0 && !isFormerStable(view, active) ? active : view.stable;
+  // A former route that is still divided cannot go back through it while it selects a revision that is not approved.
+  const blocksHandover = active === view.newest && view.traffic.routes.some(isDiverted);
+  return active && active.ready > 0 && !isFormerStable(view, active) && !blocksHandover ? active : view.stable;
 }
 
 /** An analysis that is added while the approved revision waits for its pods still comes before the switch. */

@@ -28,8 +28,10 @@ const TIMED_REASONS = [
  * Waiting for the order or the window takes as long as it takes. But pods that were asked for before are still owed,
  * or the abort of a revision that cannot start would wait for Monday. And a deadline that has been missed stays so.
  */
-function owesWhileHeld({ newest, settings, status }: View, { gate }: Phase): boolean {
+function owesWhileHeld({ newest, settings, status }: View, { gate, attempt }: Phase): boolean {
   if (status.conditions?.some(({ reason }) => reason === "ProgressDeadlineExceeded")) return true;
+  // Nothing is owed while a person has to decide, whatever the hour.
+  if (attempt.pauses.some(({ reason }) => reason === "InconclusiveAnalysisRun")) return false;
   return gate?.state === "scaling" && newest.ready < readyNeededOf(settings, newest.size);
 }
 

@@ -29,8 +29,8 @@ function maxMissingOnReturn(view: View): number {
   // While a former stable or a Deployment still serves, traffic is moving forward to a new stable, which must have
   // every pod.
   const selected = traffic.selectors.map(({ hash }) => hash);
-  // A stable Service that is being replaced may reach any revision too.
-  const reachesAll = unpinned || loadOn(traffic, undefined) > 0 || replacedSides(traffic).includes("stable");
+  // A Service that is being replaced may reach any revision too.
+  const reachesAll = unpinned || loadOn(traffic, undefined) > 0 || replacedSides(traffic).length > 0;
   const serves = ({ ready, hash }: Revision): boolean =>
     (reachesAll && ready > 0) || (selected.includes(hash) && loadOn(traffic, hash) > 0);
   const isTakingOver =

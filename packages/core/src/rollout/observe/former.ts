@@ -19,9 +19,11 @@ import type { StrategyRecord } from "../../routers/record.ts";
 import { formerWirings, hasBeenStable, isReleased, routersFor } from "../../routers/record.ts";
 import type { Router } from "../../routers/router.ts";
 import type { NamedService } from "../../routers/services.ts";
+import type { Side } from "../../routers/shared/side.ts";
 import { NO_PODS } from "../../routers/shared/side.ts";
 import {
   type Handover,
+  hasWeightOffStable,
   isDiverted,
   isPinnedBy,
   isUpdating,
@@ -103,24 +105,23 @@ function withFormer(later: Traffic, wiring: Wiring, routers: readonly ObservedRo
   const { snapshot, totalWeight } = scene;
   const rollout = wiredAs(scene.rollout, wiring);
   const replaced = replacedSides(later);
+  const all = routers.flatMap((router) => {
+    const own = router.context.totalWeight;
+    return routesOf(router, own).map((route) => onScale(route, own, totalWeight));
+  });
+  const takesWeight = (side: Side): boolean =>
+    side === "canary" || replaced.includes(side) || all.some(hasWeightOffStable);
   const selectors = [
     ...servicesNamedBy(rollout).map((named) => serviceSelector(snapshot, rollout, named)),
     ...routers.flatMap(subsetSelectors),
   ]
-    // A Service with no hash may still reach only one revision, by its other labels, or have weight to hand over.
-    .filter(
-      ({ hash, side, service }) => hash !== undefined || (service && (side === "canary" || replaced.includes(side))),
-    )
+    // A Service with no hash may still reach only one revision, or none, by its other labels.
+    .filter(({ hash, side, service }) => hash !== undefined || (service && takesWeight(side)))
     .filter((selector) => isLeft(later, selector))
     .map((selector): Selector => ({ ...selector, former: true }));
   const pinned = selectors.filter(
     ({ service, router, hash }) => hash !== undefined && ((router && hash !== NO_PODS) || isPinnedBy(rollout, service)),
   );
-
-  const all = routers.flatMap((router) => {
-    const own = router.context.totalWeight;
-    return routesOf(router, own).map((route) => onScale(route, own, totalWeight));
-  });
   // An active Service has all the traffic. So may the stable side of a router whose objects no longer show a split.
   const unread = routers.find((router) => router.state.splits.length === 0 && objectsOf(router).length > 0);
   const { activeService } = wiring.strategy.blueGreen ?? {};

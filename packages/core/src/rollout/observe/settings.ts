@@ -55,6 +55,10 @@ export function roleMetadataOf(strategy: RolloutSpec["strategy"]): Pick<Settings
   };
 }
 
+export function rolesOf({ stableMetadata, newestMetadata }: Settings): PodMetadata[] {
+  return [stableMetadata, newestMetadata].filter((role) => role !== undefined);
+}
+
 export function settingsOf(spec: RolloutSpec, selector: LabelSelector): Settings {
   const { canary, blueGreen } = spec.strategy;
   const shared = blueGreen ?? canary;

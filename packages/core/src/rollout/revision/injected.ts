@@ -40,7 +40,7 @@ type MetadataDraft = Draft<{ labels?: Labels; annotations?: Labels }>;
  * Each key that ephemeral metadata has ever set here, with the template's own value. Argo keeps no such values, but the
  * ReplicaSet's own labels are those of its template before any role.
  */
-function displacedOf(replicaSet: ReplicaSet): Displaced {
+function displacedOf(replicaSet: ReplicaSet, roles: readonly PodMetadata[] = []): Displaced {
   const text = replicaSet.metadata.annotations?.[ANNOTATIONS.displacedMetadata] ?? "{}";
   const displaced = displacedMetadata.safeParse(parseJson(text)).data ?? { labels: {}, annotations: {} };
   const recorded = recordedMetadata(replicaSet);
@@ -50,14 +50,24 @@ function displacedOf(replicaSet: ReplicaSet): Displaced {
       if (!(key in displaced[field])) displaced[field][key] = own === undefined || own === value ? null : own;
     }
   }
+  // Another writer may have put the records back to before a role, and left its labels.
+  for (const [key, value] of roles.flatMap((role) => Object.entries(role.labels ?? {}))) {
+    const own = replicaSet.metadata.labels?.[key] ?? replicaSet.spec.selector?.matchLabels?.[key] ?? null;
+    const isStray = own !== value && replicaSet.spec.template.metadata?.labels?.[key] === value;
+    if (isStray && (displaced.labels[key] ?? value) === value) displaced.labels[key] = own;
+  }
   return displaced;
 }
 
 /** Whether the record says so, and nobody has put other values into the template since. */
-export function hasEphemeralMetadata(replicaSet: ReplicaSet, wanted: PodMetadata | undefined): boolean {
+export function hasEphemeralMetadata(
+  replicaSet: ReplicaSet,
+  wanted: PodMetadata | undefined,
+  roles: readonly PodMetadata[],
+): boolean {
   if (!sameJson(recordedMetadata(replicaSet), wanted)) return false;
-  if (!hasHadEphemeralMetadata(replicaSet)) return true;
-  const displaced = displacedOf(replicaSet);
+  if (roles.length === 0 && !hasHadEphemeralMetadata(replicaSet)) return true;
+  const displaced = displacedOf(replicaSet, roles);
   return FIELDS.every((field) =>
     Object.entries({ ...displaced[field], ...wanted?.[field] }).every(
       ([key, value]) => (replicaSet.spec.template.metadata?.[field]?.[key] ?? null) === value,
@@ -88,8 +98,12 @@ function setDisplaced(metadata: MetadataDraft, displaced: Displaced, source: Pod
 }
 
 /** Puts ephemeral metadata, such as `canaryMetadata`, on a ReplicaSet's template in place of the last, and records both. */
-export function setEphemeralMetadata(replicaSet: Draft<ReplicaSet>, wanted: PodMetadata | undefined): void {
-  const displaced = displacedOf(replicaSet);
+export function setEphemeralMetadata(
+  replicaSet: Draft<ReplicaSet>,
+  wanted: PodMetadata | undefined,
+  roles: readonly PodMetadata[] = [],
+): void {
+  const displaced = displacedOf(replicaSet, roles);
   replicaSet.spec.template.metadata ??= {};
   const { metadata } = replicaSet.spec.template;
   for (const field of FIELDS) {

@@ -12,6 +12,9 @@ import { unfinishedHandovers } from "../classify/handover.ts";
 import { isBehindStable, wasBehindStable } from "../classify/scale-down.ts";
 import type { Role } from "../explanation.ts";
 import { annotationOf, hashAndRevision, type Revision, UNKNOWN_PREDECESSOR } from "../observe/revisions.ts";
+import { rolesOf } from "../observe/settings.ts";
+import type { Traffic } from "../observe/traffic.ts";
+import { replacedSides } from "../observe/traffic.ts";
 import type { View } from "../observe/view.ts";
 import { avoidStable, hasEphemeralMetadata, recordedMetadata, setEphemeralMetadata } from "./injected.ts";
 
@@ -24,15 +27,26 @@ const NOT_INHERITED: readonly string[] = [
 
 const REVISION_HISTORY_MAX = 100;
 
+/** Whether the labels would take pods out of a replaced Service that still has its weight. */
+function hidesFromPredecessor(traffic: Traffic, { labels = {} }: PodMetadata = {}): boolean {
+  return traffic.selectors.some(
+    ({ former, side, service }) =>
+      former &&
+      replacedSides(traffic).includes(side) &&
+      Object.entries(labels).some(([key, value]) => (service?.spec?.selector?.[key] ?? value) !== value),
+  );
+}
+
 function ephemeralMetadataOf(
-  { settings, problems }: View,
+  { settings, problems, traffic }: View,
   { replicaSet }: Revision,
   role: Role,
 ): PodMetadata | undefined {
-  // The role's labels may be the very mistake, and take pods out of a Service.
-  if (problems.length > 0 && replicaSet) return recordedMetadata(replicaSet);
-  if (role === "stable") return settings.stableMetadata;
-  return role === "candidate" || role === "rejected" ? settings.newestMetadata : undefined;
+  const isNewest = role === "candidate" || role === "rejected";
+  const wanted = role === "stable" ? settings.stableMetadata : isNewest ? settings.newestMetadata : undefined;
+  // Under an invalid spec the role's labels may be the very mistake, and take pods out of a Service.
+  const mayHide = problems.length > 0 || hidesFromPredecessor(traffic, wanted);
+  return mayHide && replicaSet ? recordedMetadata(replicaSet) : wanted;
 }
 
 /**
@@ -117,15 +131,16 @@ export function describe(draft: Draft<ReplicaSet>, view: View, revision: Revisio
   if (record) annotate(ANNOTATIONS.strategies, record);
   if (lacksBehindStableMark(view, revision, role)) annotate(ANNOTATIONS.behindStable, String(revision.number));
   const wanted = ephemeralMetadataOf(view, revision, role);
-  if (!hasEphemeralMetadata(draft, wanted)) setEphemeralMetadata(draft, wanted);
+  const roles = rolesOf(view.settings);
+  if (!hasEphemeralMetadata(draft, wanted, roles)) setEphemeralMetadata(draft, wanted, roles);
 }
 
 /** Whether `describe` could have anything to change. A draft is dear, and a Rollout at rest needs none. */
 export function mayNeedDescribing(view: View, revision: Revision, role: Role): boolean {
   const { replicaSet, number } = revision;
   if (!replicaSet) return false;
-  if (!controllerOf(replicaSet) || !hasEphemeralMetadata(replicaSet, ephemeralMetadataOf(view, revision, role)))
-    return true;
+  const wanted = ephemeralMetadataOf(view, revision, role);
+  if (!controllerOf(replicaSet) || !hasEphemeralMetadata(replicaSet, wanted, rolesOf(view.settings))) return true;
   const record = recordFor(view, revision);
   if (record && record !== annotationOf(revision, ANNOTATIONS.strategies)) return true;
   if (lacksBehindStableMark(view, revision, role)) return true;

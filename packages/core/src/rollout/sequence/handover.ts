@@ -58,22 +58,27 @@ function successorIsCrossed({ traffic, desired, revisions }: Plan): boolean {
   return traffic.selectors.some((one) => one.side === "stable" && !one.former && isLeaving(one));
 }
 
+/** Whether the canary Service that is being replaced may reach ready pods of another revision than this one. */
+function servedOthers({ traffic, revisions }: Plan, revision: Revision): boolean {
+  const predecessor = predecessorOn(traffic, "canary");
+  const isReached = (other: Revision): boolean =>
+    !predecessor || ((predecessor.hash ?? other.hash) === other.hash && !missedLabel(predecessor, other));
+  return revisions.some((other) => other !== revision && other.ready > 0 && isReached(other));
+}
+
 /**
- * The predecessor's weight may have been another revision's, so the new one gets no more than its step gives or than it
+ * The predecessor's weight may have been another revision's, so a canary gets no more than its step gives or than it
  * has already. Undefined while stable cannot take the rest.
  */
 function inheritedWeights(plan: Plan, observed: ObservedRouter, live: LiveWeights): Weights | undefined {
   const { traffic, revisions, desired } = plan;
-  const { canaryWeight: canary } = desired;
-  const newest = named(revisions, desired.newest.name);
-  if (live.canary <= canary || !sideSelects(traffic, "canary", newest.hash)) return live;
-  const weights = nextWeights(plan, observed, { canary, arms: live.arms }) ?? live;
-  const predecessor = predecessorOn(traffic, "canary");
-  const isReached = (other: Revision): boolean =>
-    predecessor !== undefined && (predecessor.hash ?? other.hash) === other.hash && !missedLabel(predecessor, other);
-  const wasOthers =
-    live.replaced?.includes("canary") && revisions.some((one) => one !== newest && one.ready > 0 && isReached(one));
-  return weights.canary > canary && wasOthers && plan.targetOf(newest).role !== "stable" ? undefined : weights;
+  const heir = revisions.find(({ hash }) => sideSelects(traffic, "canary", hash));
+  const isNewest = heir?.name === desired.newest.name;
+  const canary = isNewest ? desired.canaryWeight : 0;
+  if (!heir || live.canary <= canary) return live;
+  const weights = (isNewest && nextWeights(plan, observed, { canary, arms: live.arms })) || live;
+  const gains = weights.canary > canary && live.replaced?.includes("canary") && servedOthers(plan, heir);
+  return gains && plan.targetOf(heir).role !== "stable" ? undefined : weights;
 }
 
 /** The weight of a replaced destination cannot be traced, so no write but new capacity is judged until it has moved. */
@@ -82,7 +87,11 @@ export function handOver(plan: Plan): void {
   if (plan.lacksRecord) return;
   const { routers } = plan.traffic;
   const sides = replacedSides(plan.traffic);
-  switchAll(plan, ({ name, side }) => sides.includes(side) && !named(plan.traffic.selectors, name).former);
+  switchAll(plan, ({ name, side }) => {
+    const { former, hash } = named(plan.traffic.selectors, name);
+    // An open stable Service could take none of the weight.
+    return !former && (sides.includes(side) || (side === "stable" && hash === undefined));
+  });
   const moves = routers.flatMap((observed) =>
     pendingSplits(observed)
       .slice(0, 1)

@@ -1,9 +1,11 @@
 // The writes to single pods: evictions for a restart, and ephemeral metadata.
+
 import { isWrite, targetOf } from "../../../actions/action.ts";
 import { patchOf } from "../../../actions/edit.ts";
 import { formatTime } from "../../../support/time.ts";
 import { restartOf } from "../../classify/restart.ts";
 import { isRestarting, livePods } from "../../observe/pods.ts";
+import { rolesOf } from "../../observe/settings.ts";
 import type { View } from "../../observe/view.ts";
 import { hasHadEphemeralMetadata, syncPodMetadata } from "../../revision/injected.ts";
 import type { Plan } from "../plan.ts";
@@ -47,7 +49,7 @@ export function evictForRestart(plan: Plan, view: View): void {
 /** New pods get their ephemeral metadata from the ReplicaSet's template. Those already running are edited in place. */
 export function labelPods(plan: Plan, view: View): void {
   const { snapshot, revisions, settings } = view;
-  const roles = [settings.stableMetadata, settings.newestMetadata].filter((role) => role !== undefined);
+  const roles = rolesOf(settings);
   for (const { replicaSet, size } of revisions) {
     if (!replicaSet || size === 0 || (roles.length === 0 && !hasHadEphemeralMetadata(replicaSet))) continue;
     for (const { pod } of livePods(snapshot, replicaSet)) {

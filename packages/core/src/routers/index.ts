@@ -12,7 +12,7 @@ export {
   wiredAs,
 } from "./record.ts";
 export { CLAIMABLE_KINDS, isClaimable, isClaimed, release, releaseNeeds } from "./release/index.ts";
-export { type NamedService, servicesNamedBy } from "./services.ts";
+export { lackedLabel, type NamedService, servicesNamedBy } from "./services.ts";
 export { claimsOn, ourClaim } from "./shared/claim.ts";
 export { SIDES, type Side } from "./shared/side.ts";
 export { stateOf } from "./state.ts";

@@ -1,4 +1,6 @@
 // The Services that a strategy names, and the side that each is on. The Rollout need not be valid.
+import { LABELS } from "../resources/keys.ts";
+import type { ReplicaSet, Service } from "../resources/kubernetes.ts";
 import type { Rollout } from "../resources/rollout.ts";
 import type { Side } from "./shared/side.ts";
 
@@ -28,4 +30,13 @@ export function servicesNamedBy({ spec, status }: Rollout): NamedService[] {
     { name: canary?.pingPong?.pongService, side: sideOf("pongService"), path: ["canary", "pingPong", "pongService"] },
   ];
   return fields.filter((field): field is NamedService => typeof field.name === "string" && field.name !== "");
+}
+
+/** A label, other than the hash, that the Service asks for and the ReplicaSet's pods lack, as `key=value`. */
+export function lackedLabel(service: Service | undefined, { spec }: ReplicaSet): string | undefined {
+  const [wanted, labels] = [service?.spec?.selector, spec.template.metadata?.labels];
+  for (const key in wanted) {
+    if (key !== LABELS.podTemplateHash && labels?.[key] !== wanted[key]) return `${key}=${wanted[key]}`;
+  }
+  return undefined;
 }

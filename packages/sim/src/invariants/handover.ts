@@ -39,6 +39,12 @@ function leadsToOneRevision(view: View): boolean {
   );
 }
 
+/** Whether a route of the spec's still sends traffic to a Service that the spec has replaced. */
+export function leadsToReplacedService({ splits, routing: { present, wirings } }: View): boolean {
+  const isReplaced = (id: string): boolean => !names(present, id) && wirings.some((each) => names(each, id));
+  return splits.some(({ entries }) => entries.some(({ name }) => isReplaced(idOf("Service", name))));
+}
+
 /** Of a subset, or of App Mesh's VirtualNode. */
 function isPinnedSubset({ objects }: View, id: string): boolean {
   const node = objects.find(({ kind, metadata }) => kind === "VirtualNode" && idOf(kind, metadata.name) === id);

@@ -76,7 +76,7 @@ export function canaryTarget(view: View, { attempt, frozenBy }: Phase): PhaseTar
     );
   // For a moment, a stable side that comes back from any other revision puts all the traffic on stable.
   const reachesOther = (hash: string | undefined): boolean =>
-    hash === undefined || revisions.some((other) => other !== stable && other.hash === hash);
+    hash === undefined ? !serves : revisions.some((other) => other !== stable && other.hash === hash);
   const isAway = traffic.selectors.some(({ side, hash, former }) => side === "stable" && !former && reachesOther(hash));
   const stableWeight = Math.max(
     settings.totalWeight - (crossed || isAway ? 0 : canaryWeight),

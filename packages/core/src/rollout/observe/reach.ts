@@ -1,6 +1,6 @@
 // A Service's selector has other keys beside the hash, and a revision's pods are behind it only if they meet them all.
 
-import { LABELS } from "../../resources/keys.ts";
+import { lackedLabel } from "../../routers/index.ts";
 import { NO_PODS, SIDES } from "../../routers/shared/side.ts";
 import type { Wait } from "../explanation.ts";
 import type { Revision } from "./revisions.ts";
@@ -28,12 +28,7 @@ export function mayReachOthers(hash: string | undefined): boolean {
 /** A label that the Service asks for and the revision's pods lack, as `key=value`. */
 export function missedLabel({ service }: Selector, { replicaSet }: Revision): string | undefined {
   // A ReplicaSet that is yet to be made will have the Rollout's template, which a valid spec's Services all meet.
-  if (!replicaSet) return undefined;
-  const [wanted, labels] = [service?.spec?.selector, replicaSet.spec.template.metadata?.labels];
-  for (const key in wanted) {
-    if (key !== LABELS.podTemplateHash && labels?.[key] !== wanted[key]) return `${key}=${wanted[key]}`;
-  }
-  return undefined;
+  return replicaSet && lackedLabel(service, replicaSet);
 }
 
 /** The hash that says best where a selector's traffic ends up. */

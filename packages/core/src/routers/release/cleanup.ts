@@ -4,8 +4,9 @@ import { type ClusterSnapshot, find, listOwned } from "../../cluster/snapshot.ts
 import { hashOf } from "../../identity/hash-label.ts";
 import { LABELS } from "../../resources/keys.ts";
 import { KINDS, type ObjectRef } from "../../resources/kinds.ts";
-import type { ReplicaSet } from "../../resources/kubernetes.ts";
+import type { ReplicaSet, Service } from "../../resources/kubernetes.ts";
 import type { Rollout } from "../../resources/rollout.ts";
+import { lackedLabel } from "../services.ts";
 import { at, recordAt, textAt } from "../shared/fields.ts";
 
 /** One mark that a Rollout has left on an object, and how to take it off. */
@@ -30,25 +31,22 @@ function readyOf({ metadata, spec, status }: ReplicaSet): number {
   return metadata.deletionTimestamp ? 0 : Math.min(spec.replicas ?? 1, status?.availableReplicas ?? 0);
 }
 
-/** Whether the stable revision has all the Rollout's pods. */
-export function isStableWhole(snapshot: ClusterSnapshot, rollout: Rollout): boolean {
-  return listOwned<ReplicaSet>(snapshot, KINDS.replicaSet, rollout).some(
-    (one) =>
-      hashOf(one) === rollout.status?.stableRS &&
-      !one.metadata.deletionTimestamp &&
-      readyOf(one) >= (rollout.spec.replicas ?? 1),
+function stableOf(snapshot: ClusterSnapshot, rollout: Rollout): ReplicaSet | undefined {
+  return listOwned<ReplicaSet>(snapshot, KINDS.replicaSet, rollout).find(
+    (one) => hashOf(one) === rollout.status?.stableRS && !one.metadata.deletionTimestamp,
   );
+}
+
+/** Whether there is a stable revision, with at least this many ready pods. */
+export function stableHas(snapshot: ClusterSnapshot, rollout: Rollout, pods: number): boolean {
+  const stable = stableOf(snapshot, rollout);
+  return stable !== undefined && readyOf(stable) >= pods;
 }
 
 /** Whether the Service asks for a label that the stable revision's pods lack. */
 export function missesStable(snapshot: ClusterSnapshot, service: ObjectRef, rollout: Rollout): boolean {
-  const { [LABELS.podTemplateHash]: _, ...wanted } = recordAt(find(snapshot, service), "spec", "selector");
-  const stable = listOwned<ReplicaSet>(snapshot, KINDS.replicaSet, rollout).find(
-    (one) => hashOf(one) === rollout.status?.stableRS,
-  );
-  return (
-    !!stable && Object.entries(wanted).some(([key, value]) => stable.spec.template.metadata?.labels?.[key] !== value)
-  );
+  const stable = stableOf(snapshot, rollout);
+  return stable !== undefined && lackedLabel(find<Service>(snapshot, service), stable) !== undefined;
 }
 
 /** Whether another revision has ready pods. */

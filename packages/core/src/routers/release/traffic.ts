@@ -19,9 +19,9 @@ import {
   type Cleanup,
   canTakeAll,
   isSettledOn,
-  isStableWhole,
   missesStable,
   servesBesideStable,
+  stableHas,
 } from "./cleanup.ts";
 
 const NO_OBJECTS: ClusterSnapshot = { nowMs: 0, objects: [], feedback: {} };
@@ -56,10 +56,11 @@ function backToStable(
   // A Rollout that has since been kept to its own namespace cannot take its traffic back in another, so this does.
   const isCutOff = rollout?.status?.stableRS && namespaceOf(object) !== context.namespace;
   if (rollout && missesStable(snapshot, service, rollout)) return [];
-  const isWhole = rollout !== undefined && isStableWhole(snapshot, rollout);
+  const isWhole = rollout !== undefined && stableHas(snapshot, rollout, rollout.spec.replicas ?? 1);
   // Traffic is not taken from pods that serve it for a stable revision that lacks its own.
   if (rollout && !isWhole && (isCutOff || servesBesideStable(snapshot, rollout))) return [];
-  const judged = isWhole ? afterAbort(rollout) : rollout;
+  // With no stable pod, only a selector that has lost its hash can lead anywhere.
+  const judged = isWhole ? afterAbort(rollout) : rollout && stableHas(snapshot, rollout, 1) ? rollout : undefined;
   if (stableService !== "" && !canTakeAll(snapshot, service, judged)) return [];
   const { subsets, problems } = router.read(context);
   if (!isSettledOn(subsets?.stable, judged)) return [];

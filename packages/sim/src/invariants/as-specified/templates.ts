@@ -5,6 +5,7 @@ import { ANNOTATIONS, LABELS, type PodMetadata, sameJson } from "@rollstate/core
 import { field, items } from "../../view/fields.ts";
 import { templateHolder, templateOf } from "../../view/template.ts";
 import type { Revision, View } from "../../view/view.ts";
+import { leadsToReplacedService } from "../handover.ts";
 import type { Breach, WriteEvidence } from "../invariant.ts";
 import { blueGreenOf, canaryOf, newestOf, stableOf, strategyOf } from "../terms.ts";
 import { ownAffinity } from "./affinity.ts";
@@ -76,7 +77,7 @@ function metadataBreach(view: View, roles: Roles, revision: Revision, found: Pod
 
 function rolesBreach({ view, podsOf }: IdleContext): Breach {
   const roles = rolesOf(view);
-  if ((!roles.stable && !roles.new) || !stableOf(view)) return undefined;
+  if ((!roles.stable && !roles.new) || !stableOf(view) || leadsToReplacedService(view)) return undefined;
   for (const revision of view.revisions) {
     if (revision.role === "experiment" || revision.size === 0) continue;
     for (const { metadata } of [revision.replicaSet.spec.template, ...podsOf(revision)]) {

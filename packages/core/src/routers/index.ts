@@ -1,5 +1,5 @@
 export { builtInRouters, ROUTER_KINDS, type RouterKind } from "./built-in.ts";
-export { type ConfiguredRouter, confinedTo, objectsOf, routersOf } from "./configured.ts";
+export { type ConfiguredRouter, confinedTo, entriesOf, objectsOf, routersOf } from "./configured.ts";
 export {
   namesWiring,
   nextRecord,

@@ -5,7 +5,7 @@ import { parsePauseDuration, sameJson } from "@rollstate/core/internal";
 import { items } from "../view/fields.ts";
 import type { Revision, View } from "../view/view.ts";
 import { blindness, rebirthBreach } from "./evidence.ts";
-import { endsOutage, leakBreach, onlyPinsShare, onlyWeighsBack, revivesRoute } from "./handover.ts";
+import { endsOutage, leakBreach, onlyPinsShare, onlyWeighsBack, revivesRoute, withoutForgotten } from "./handover.ts";
 import { type Attempt, attemptOf, reshapes, shapeOf, startsOver } from "./history.ts";
 import type { Breach, BuiltInInvariant, WriteEvidence } from "./invariant.ts";
 import { GOES_FORWARD, LEAVES_REVISION } from "./premises.ts";
@@ -193,7 +193,10 @@ export const gatesHold: BuiltInInvariant = {
       // What is pinned again after its handover is no longer looked after, and this strategy would leave it no pod.
       const isRescued = action.type === "ReleaseObject" && canaryOf(view)?.dynamicStableScale;
       const mayLeak = view.unnamed.length > 0 && !isOpenAlready && !isRescued;
-      return exposureBreach(gates, after) || (mayLeak && !isThrough(gates) && leakBreach(view, after));
+      return (
+        exposureBreach(gates, after) ||
+        (mayLeak && !isThrough(gates) && leakBreach(withoutForgotten(view, history), after))
+      );
     }
     return unearnedSuccess(write, attempt) || statusBreach(gates, begins ? 0 : (before.step ?? 0), after);
   },

@@ -10,6 +10,7 @@ import type { Entry } from "../view/split.ts";
 import { meets } from "../view/split.ts";
 import { isHeld, type Split, type UnnamedSplit, type View } from "../view/view.ts";
 import { idOf, names, type Wiring, wiringOf } from "../view/wiring.ts";
+import type { History } from "./history.ts";
 import type { Breach, WriteEvidence } from "./invariant.ts";
 import {
   canaryOf,
@@ -251,12 +252,7 @@ export function goneWaysBack(
   const { destinations = [] } = routing.unnamed.find((each) => each.route.name === name)?.route ?? {};
   if (handover !== "diverted") return [];
   const isStable = (id: string): boolean => routing.wirings.some(({ stableSide }) => stableSide.includes(id));
-  const stable = stableOf(view);
-  const missesStable = ({ id, name, selector }: Destination): boolean =>
-    id === idOf("Service", name) &&
-    !!stable &&
-    !meets(stable.replicaSet, { ...selector, [LABELS.podTemplateHash]: stable.hash });
-  const gone = destinations.filter((each) => isStable(each.id) && (!each.selector || missesStable(each)));
+  const gone = destinations.filter((each) => isStable(each.id) && isOutOfReach(view, each));
   // A router that selects pods itself may still find them through the stable Service, as App Mesh does.
   const author = routing.followed.find(({ stableSide }) =>
     destinations.some(({ id }) => !id.startsWith("Service ") && stableSide.includes(id)),
@@ -295,15 +291,32 @@ export function isTakenOver(view: View, name: string): boolean {
   return view.others.some(({ rollout, deleted }) => !deleted && isNamed(rollout, manager, view.rollout));
 }
 
-/** Whether a former route may have no way back: it is diverted, or has weight beside a stable Service that it has lost. */
-export function mayBeStranded({ routing: { unnamed, followed } }: View): boolean {
-  const isLost = ({ id, selector }: Destination): boolean =>
-    !selector && followed.some(({ stableSide }) => stableSide.includes(id));
-  return unnamed.some(
-    ({ route: { destinations }, handover }) =>
-      handover === "diverted" ||
-      (destinations.some(isLost) && destinations.some((each) => each.weight > 0 && !isLost(each))),
-  );
+/** Whether a destination is gone, or is a Service that misses stable's pods. */
+function isOutOfReach(view: View, { id, name, selector }: Destination): boolean {
+  const stable = stableOf(view);
+  if (!selector) return true;
+  if (!stable || id !== idOf("Service", name)) return false;
+  return !meets(stable.replicaSet, { ...selector, [LABELS.podTemplateHash]: stable.hash });
+}
+
+/** The former routes that have weight beside a stable destination which is out of reach. */
+export function strandedRoutes(view: View): UnnamedSplit[] {
+  const { unnamed, followed } = view.routing;
+  const isLost = (destination: Destination): boolean =>
+    followed.some(({ stableSide }) => stableSide.includes(destination.id)) && isOutOfReach(view, destination);
+  const isStranded = ({ destinations }: Route): boolean =>
+    destinations.some((lost) => isLost(lost) && destinations.some((other) => other !== lost && other.weight > 0));
+  return view.unnamed.filter(({ name }) => unnamed.some(({ route }) => route.name === name && isStranded(route)));
+}
+
+/** Whether a former route may have no way back. */
+export function mayBeStranded(view: View): boolean {
+  return view.unnamed.some(({ handover }) => handover === "diverted") || strandedRoutes(view).length > 0;
+}
+
+/** The view without the routes whose record went with an earlier Rollout. */
+export function withoutForgotten(view: View, { forgotten }: History): View {
+  return forgotten ? { ...view, unnamed: view.unnamed.filter(({ name }) => !forgotten.includes(name)) } : view;
 }
 
 /** What has not been given back, once no update is under way or the Rollout is gone. */

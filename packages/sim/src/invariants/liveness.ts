@@ -9,7 +9,7 @@ import { isOwn, type Revision, type View } from "../view/view.ts";
 import { endlessness } from "../world/polling.ts";
 import { unnamedCause } from "./causes.ts";
 import { isExcuse, overlooked } from "./excuses.ts";
-import { earlierStrategies, isDirected, notGivenBack, underStrategy } from "./handover.ts";
+import { earlierStrategies, isDirected, notGivenBack, underStrategy, withoutForgotten } from "./handover.ts";
 import { resultOf, startsOver } from "./history.ts";
 import type { Breach, BuiltInInvariant, RestEvidence } from "./invariant.ts";
 import { strandedMigration } from "./migration.ts";
@@ -111,8 +111,7 @@ export const settles: BuiltInInvariant = {
     if (present) return `${present.kind} ${present.metadata.name} is reported as missing, and is there`;
     if (isInvalid(context)) return view.phase !== "Degraded" && `the spec is invalid, and the phase is ${view.phase}`;
     const empty = servicesWithoutPods(view);
-    // A route that was forgotten with an earlier Rollout cannot be reported.
-    const known = { ...view, unnamed: view.unnamed.filter(({ name }) => !context.history.forgotten?.includes(name)) };
+    const known = withoutForgotten(view, context.history);
     const unreported = [...servicesWithoutPods(known), ...emptiedStableService(view)].find(
       (name) => !statusNames(view, name),
     );

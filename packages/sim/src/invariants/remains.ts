@@ -155,7 +155,7 @@ function canGoBack(view: View, stable: Revision): boolean {
   // Subsets that are out of sight may come back selecting any revision.
   const isUnread = (id: string): boolean =>
     !id.startsWith("Service ") && !destinations.some((each) => each.id === id && each.selector);
-  if (view.routing.followed[0]?.stableSide.some(isUnread) && stableSide.some(isUnread)) return false;
+  if ((view.routing.followed[0] ?? wiring).stableSide.some(isUnread) && stableSide.some(isUnread)) return false;
   const isGone = destinations.some(({ id, selector }) => stableSide.includes(id) && selector === undefined);
   // Each of a ping-pong pair counts as a stable side, so a route that has lost one of them is not seen as led away.
   const lacksOne = (route: Route): boolean =>

@@ -74,9 +74,10 @@ export function canaryTarget(view: View, { attempt, frozenBy }: Phase): PhaseTar
         !route.hasManagedRoutes &&
         !isUnverified(route),
     );
-  // For a moment, a stable side that comes back from any other revision puts all the traffic on stable.
+  // For a moment, a stable side that comes back from any other revision puts all the traffic on stable. So does
+  // an open one, if the canary side has to wait for it.
   const reachesOther = (hash: string | undefined): boolean =>
-    hash === undefined ? !serves : revisions.some((other) => other !== stable && other.hash === hash);
+    hash === undefined ? !serves && !mayMove : revisions.some((other) => other !== stable && other.hash === hash);
   const isAway = traffic.selectors.some(({ side, hash, former }) => side === "stable" && !former && reachesOther(hash));
   const stableWeight = Math.max(
     settings.totalWeight - (crossed || isAway ? 0 : canaryWeight),

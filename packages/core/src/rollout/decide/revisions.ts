@@ -3,7 +3,7 @@
 import { ANNOTATIONS } from "../../resources/keys.ts";
 import { isBehindStable, scaleDownOf, wasBehindStable } from "../classify/scale-down.ts";
 import type { Role } from "../explanation.ts";
-import { annotationOf, isFormerStable, type Revision } from "../observe/revisions.ts";
+import { annotationOf, isFormerStable, precedesLastStable, type Revision } from "../observe/revisions.ts";
 import { hasWeightOffStable, loadOn, replacedSides, sideSelects, stableSideSelects } from "../observe/traffic.ts";
 import type { View } from "../observe/view.ts";
 import type { RevisionTarget } from "./desired-state.ts";
@@ -14,7 +14,8 @@ type Roles = ReadonlyMap<Revision, Role>;
 /** One sick pod must not block an abort. Under `dynamicStableScale` missing pods are no accident, so none is tolerated. */
 function maxMissingOnReturn(view: View): number {
   const { stable, settings, traffic, revisions } = view;
-  if (settings.canary.dynamicStableScale) return 0;
+  // With one revision there is nothing to come back from.
+  if (settings.canary.dynamicStableScale || revisions.length === 1) return 0;
   const tolerated = Math.max(1, settings.maxUnavailable);
   // An earlier strategy may have left stable small, which is no accident either.
   const regrowing = traffic.handovers.some(({ routes }) => routes.some(hasWeightOffStable));
@@ -35,19 +36,17 @@ function maxMissingOnReturn(view: View): number {
     (reachesAll && ready > 0) || (selected.includes(hash) && loadOn(traffic, hash) > 0);
   const isTakingOver =
     (traffic.workloadPods !== undefined && loadOn(traffic, undefined) > 0) ||
-    revisions.some((other) => serves(other) && isFormerStable(view, other));
+    revisions.some((other) => serves(other) && (isFormerStable(view, other) || precedesLastStable(view, other)));
   return isTakingOver ? 0 : tolerated;
 }
 
 /** The old revisions that are kept warm for a rollback. A superseded canary is no use to one. */
 function withDelay(view: View, roles: Roles): Revision[] {
-  const { settings, revisions, stable, nowMs } = view;
-  // One from before stable's predecessor may have been stable too, under a record that has since been overwritten.
-  const predecessor = Number(annotationOf(stable, ANNOTATIONS.replaces)?.split(":")[1]);
+  const { settings, revisions, nowMs } = view;
   const keepsSuperseded = (old: Revision): boolean =>
     settings.strategy === "blue-green" ||
     old.deadlineMs !== undefined ||
-    old.number < predecessor ||
+    precedesLastStable(view, old) ||
     isBehindStable(view, old) ||
     wasBehindStable(old);
   // One whose time is up must not use up the limit.

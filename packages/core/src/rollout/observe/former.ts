@@ -8,6 +8,7 @@ import type { Rollout } from "../../resources/rollout.ts";
 import {
   type ConfiguredRouter,
   confinedTo,
+  entriesOf,
   objectsOf,
   routersOf,
   servicesNamedBy,
@@ -104,7 +105,8 @@ function needsPreview(routers: readonly ObservedRouter[], { rollout, totalWeight
 function withFormer(later: Traffic, wiring: Wiring, routers: readonly ObservedRouter[], scene: Scene): Traffic {
   const { snapshot, totalWeight } = scene;
   const rollout = wiredAs(scene.rollout, wiring);
-  const replaced = replacedSides(later);
+  const names = entriesOf(wiring.strategy.canary).map(({ name }) => name);
+  const replaced = replacedSides({ routers: later.routers.filter(({ router }) => names.includes(router.name)) });
   const all = routers.flatMap((router) => {
     const own = router.context.totalWeight;
     return routesOf(router, own).map((route) => onScale(route, own, totalWeight));
@@ -118,7 +120,7 @@ function withFormer(later: Traffic, wiring: Wiring, routers: readonly ObservedRo
     // A Service with no hash may still reach only one revision, or none, by its other labels.
     .filter(({ hash, side, service }) => hash !== undefined || (service && takesWeight(side)))
     .filter((selector) => isLeft(later, selector))
-    .map((selector): Selector => ({ ...selector, former: true }));
+    .map((selector): Selector => ({ ...selector, former: true, replaced: replaced.includes(selector.side) }));
   const pinned = selectors.filter(
     ({ service, router, hash }) => hash !== undefined && ((router && hash !== NO_PODS) || isPinnedBy(rollout, service)),
   );
@@ -148,7 +150,7 @@ function withFormer(later: Traffic, wiring: Wiring, routers: readonly ObservedRo
       ]
     : pinned;
   const routes = all.filter((route) => isVital || isDiverted(route) || held.some(({ name }) => name === route.stable));
-  const lasts = isVital || selectors.some(({ side }) => replaced.includes(side));
+  const lasts = isVital || selectors.some((selector) => selector.replaced);
   if (routes.length === 0 && pinned.length === 0 && !lasts) {
     // Another writer may put a route's weight or a Service's pin back. An object that is missing may be restored as it
     // was, pinned to a revision that the update is about to replace.

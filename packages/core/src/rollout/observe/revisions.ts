@@ -108,10 +108,19 @@ function isInUse(revision: Revision, selected: readonly (string | undefined)[]):
 }
 
 /** Which of a ping-pong pair was stable is lost with the status, so both count. */
-function behindStableServices(snapshot: ClusterSnapshot, rollout: Rollout): (string | undefined)[] {
+function behindStableServices(
+  snapshot: ClusterSnapshot,
+  rollout: Rollout,
+  existing: readonly Revision[],
+): (string | undefined)[] {
+  // A first deploy that is held back has its own ReplicaSet, which a Service may select by a namesake's hash.
+  const unstarted = rollout.status?.currentPodHash
+    ? existing.filter(({ replicaSet }) => replicaSet && isOwnedBy(replicaSet, rollout))
+    : [];
   return servicesNamedBy(rollout)
     .filter(({ side }) => hasBeenStable(rollout.spec, side))
-    .map((named) => serviceSelector(snapshot, rollout, named).hash);
+    .map((named) => serviceSelector(snapshot, rollout, named).hash)
+    .filter((hash) => !unstarted.some((revision) => revision.hash === hash));
 }
 
 /**
@@ -158,7 +167,7 @@ export function observeRevisions(
   };
   const highestOther = existing.reduce((high, other) => (other === newest ? high : Math.max(high, other.number)), 0);
   const stableHash =
-    rollout.status?.stableRS || inheritedStable(existing, behindStableServices(snapshot, rollout))?.hash;
+    rollout.status?.stableRS || inheritedStable(existing, behindStableServices(snapshot, rollout, existing))?.hash;
   return {
     revisions: newest.replicaSet ? existing : [...existing, newest],
     newest,
@@ -186,6 +195,11 @@ export function hashAndRevision({ hash, number }: Revision): string {
 /** Whether another set out to replace this revision as stable, and it has not been the newest since. */
 export function wasReplaced({ replaced }: Revisions, revision: Revision): boolean {
   return replaced.has(hashAndRevision(revision));
+}
+
+/** One from before stable's predecessor may have been stable too, under a record that has since been overwritten. */
+export function precedesLastStable({ stable }: Revisions, { number }: Revision): boolean {
+  return number < Number(annotationOf(stable, ANNOTATIONS.replaces)?.split(":")[1]);
 }
 
 /** Whether the revision was stable before the present one. Another controller's ReplicaSets tell only by number. */

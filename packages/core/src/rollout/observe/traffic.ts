@@ -37,6 +37,8 @@ export interface Selector {
   readonly router?: ObservedRouter;
   /** Whether only an earlier strategy names it. */
   readonly former?: true;
+  /** Whether a present router may still lead to it, in place of its side's present selector. */
+  readonly replaced?: boolean;
 }
 
 /** One division of traffic between two selectors, which are given by name. */
@@ -261,7 +263,7 @@ export function loadOn(traffic: Traffic, hash: string | undefined): number {
 }
 
 /** The sides on which a present router's route still leads to a destination that the Rollout has replaced. */
-export function replacedSides({ routers }: Traffic): Side[] {
+export function replacedSides({ routers }: Pick<Traffic, "routers">): Side[] {
   return routers.flatMap(({ state }) => state.splits.flatMap(({ replaced = [] }) => replaced));
 }
 

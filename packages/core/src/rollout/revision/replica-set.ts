@@ -14,7 +14,6 @@ import type { Role } from "../explanation.ts";
 import { annotationOf, hashAndRevision, type Revision, UNKNOWN_PREDECESSOR } from "../observe/revisions.ts";
 import { rolesOf } from "../observe/settings.ts";
 import type { Traffic } from "../observe/traffic.ts";
-import { replacedSides } from "../observe/traffic.ts";
 import type { View } from "../observe/view.ts";
 import { avoidStable, hasEphemeralMetadata, recordedMetadata, setEphemeralMetadata } from "./injected.ts";
 
@@ -30,10 +29,8 @@ const REVISION_HISTORY_MAX = 100;
 /** Whether the labels would take pods out of a replaced Service that still has its weight. */
 function hidesFromPredecessor(traffic: Traffic, { labels = {} }: PodMetadata = {}): boolean {
   return traffic.selectors.some(
-    ({ former, side, service }) =>
-      former &&
-      replacedSides(traffic).includes(side) &&
-      Object.entries(labels).some(([key, value]) => (service?.spec?.selector?.[key] ?? value) !== value),
+    ({ replaced, service }) =>
+      replaced && Object.entries(labels).some(([key, value]) => (service?.spec?.selector?.[key] ?? value) !== value),
   );
 }
 

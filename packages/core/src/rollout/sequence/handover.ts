@@ -28,7 +28,7 @@ function pendingSplits({ state }: ObservedRouter): LiveWeights[] {
 }
 
 function predecessorOn({ selectors }: Traffic, side: Side): Selector | undefined {
-  return selectors.find((one) => one.former && one.side === side);
+  return selectors.find((one) => one.replaced && one.side === side);
 }
 
 /** Whether the successors, which may still be pinned from an earlier use, serve as well as if they selected every pod. */
@@ -133,7 +133,10 @@ function weighBack(plan: Plan, observed: ObservedRouter): void {
   const planned = (canary: number): Weights => weightsOf(totalWeight, (canary * totalWeight) / context.totalWeight, []);
   const pods = readyPlusTolerated(plan, selectedHash(plan.traffic, first.stable));
   const uncarried = context.totalWeight - Math.floor((pods * context.totalWeight) / replicas);
-  const canary = [0, uncarried].find(
+  // An open Service may have other workloads' pods behind it, so its weight goes only to a stable that lacks none.
+  const isOpen = (side: Side): boolean => selectedHash(plan.traffic, first[side]) === undefined;
+  const isTooSoon = isOpen("canary") && !isOpen("stable") && first.weights.canary > 0 && pods < replicas;
+  const canary = (isTooSoon ? [] : [0, uncarried]).find(
     (weight) =>
       (weight === 0 || (weight > 0 && routes.every(({ weights }) => planned(weight).canary < weights.canary))) &&
       routes.every((route) => leadsToStable(plan, route)) &&

@@ -3,7 +3,7 @@
 import { addressOfObject, findObject } from "../../cluster/cluster.ts";
 import { field } from "../../view/fields.ts";
 import type { Revision, View } from "../../view/view.ts";
-import { owesFormerClients } from "../handover.ts";
+import { owesFormerClients, strandedRoutes } from "../handover.ts";
 import { beginsAttempt } from "../history.ts";
 import type { Breach, WriteEvidence } from "../invariant.ts";
 import {
@@ -140,7 +140,9 @@ export function sizeIdleBreach(context: IdleContext): Breach {
   if (!allReady) return isPlainCanary(view) && unusedRoom(view, canary, stable);
   // Traffic that cannot move as the step asks needs its pods where it is, and stable stands by for the Service's repair.
   const isKept = (revision: Revision): boolean =>
-    isStableCutOff(view) || (revision === canary && vitalCutOff(view).length > 0);
+    isStableCutOff(view) ||
+    (revision === canary && vitalCutOff(view).length > 0) ||
+    strandedRoutes(view).some(({ entries }) => entries.some(({ workloads }) => workloads.includes(revision.name)));
   const fits = (revision: Revision, asked: number): boolean =>
     revision.size >= asked && revision.size <= Math.max(asked, isKept(revision) ? view.replicas : 0);
   const sizes = sizesAt(view);

@@ -20,7 +20,8 @@ describe("Traefik", () => {
       traefikService("traefik.io", [{ name: "cart-live" }, { name: "cart-next" }, { name: "legacy", weight: 100 }]),
     );
     rig.weigh(20);
-    expect(rig.read().splits).toEqual([{ stable: 40, canary: 10, arms: [] }]);
+    expect(rig.get("TraefikService").spec.weighted.services.map(({ weight }) => weight)).toEqual([80, 20, 100]);
+    expect(rig.read().splits).toEqual([{ stable: 80, canary: 20, arms: [] }]);
   });
 
   test("misses its object in the group that the cluster serves", () => {

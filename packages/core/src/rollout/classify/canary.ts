@@ -21,10 +21,14 @@ import { pluginGate } from "./plugin-gate.ts";
 import { analysisGate, experimentGate } from "./run-gates.ts";
 import { canServe, managedRoutesAfter, readyNeededOf, stepTargetAt } from "./step-target.ts";
 
-/** Whether others' destinations are all that keeps the canary from its weight: they leave stable nothing more to give. */
+/**
+ * Whether others' destinations are all that keeps the canary from its weight. Either they have left stable nothing
+ * more to give, or they stand beside the Rollout's two sides, which share the rest as the step asks.
+ */
 function isCrowdedOut({ stable, canary, arms }: Weights, wanted: number, totalWeight: number): boolean {
-  const ours = arms.reduce((sum, { weight }) => sum + weight, canary);
-  return stable === 0 && canary > 0 && canary <= wanted && ours < totalWeight;
+  const ours = arms.reduce((sum, { weight }) => sum + weight, stable + canary);
+  if (ours >= totalWeight || canary === 0 || canary > wanted) return false;
+  return stable === 0 || Math.abs(canary - (wanted * ours) / totalWeight) <= 1;
 }
 
 /** Only what is read counts: a router may have nothing to write because it is broken. */

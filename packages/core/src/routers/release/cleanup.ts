@@ -37,10 +37,10 @@ function stableOf(snapshot: ClusterSnapshot, rollout: Rollout): ReplicaSet | und
   );
 }
 
-/** Whether there is a stable revision, with at least this many ready pods. */
-export function stableHas(snapshot: ClusterSnapshot, rollout: Rollout, pods: number): boolean {
+/** Whether the stable revision has all the Rollout's pods. */
+export function isStableWhole(snapshot: ClusterSnapshot, rollout: Rollout): boolean {
   const stable = stableOf(snapshot, rollout);
-  return stable !== undefined && readyOf(stable) >= pods;
+  return stable !== undefined && readyOf(stable) >= (rollout.spec.replicas ?? 1);
 }
 
 /** Whether the Service asks for a label that the stable revision's pods lack. */

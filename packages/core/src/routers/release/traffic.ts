@@ -19,9 +19,9 @@ import {
   type Cleanup,
   canTakeAll,
   isSettledOn,
+  isStableWhole,
   missesStable,
   servesBesideStable,
-  stableHas,
 } from "./cleanup.ts";
 
 const NO_OBJECTS: ClusterSnapshot = { nowMs: 0, objects: [], feedback: {} };
@@ -56,11 +56,11 @@ function backToStable(
   // A Rollout that has since been kept to its own namespace cannot take its traffic back in another, so this does.
   const isCutOff = rollout?.status?.stableRS && namespaceOf(object) !== context.namespace;
   if (rollout && missesStable(snapshot, service, rollout)) return [];
-  const isWhole = rollout !== undefined && stableHas(snapshot, rollout, rollout.spec.replicas ?? 1);
+  const isWhole = rollout !== undefined && isStableWhole(snapshot, rollout);
   // Traffic is not taken from pods that serve it for a stable revision that lacks its own.
   if (rollout && !isWhole && (isCutOff || servesBesideStable(snapshot, rollout))) return [];
-  // With no stable pod, only a selector that has lost its hash can lead anywhere.
-  const judged = isWhole ? afterAbort(rollout) : rollout && stableHas(snapshot, rollout, 1) ? rollout : undefined;
+  // A Rollout that is being deleted is losing its pods, so its Service has to lose the hash first.
+  const judged = rollout?.metadata.deletionTimestamp ? undefined : isWhole ? afterAbort(rollout) : rollout;
   if (stableService !== "" && !canTakeAll(snapshot, service, judged)) return [];
   const { subsets, problems } = router.read(context);
   if (!isSettledOn(subsets?.stable, judged)) return [];

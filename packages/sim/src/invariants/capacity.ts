@@ -171,9 +171,10 @@ export const noBlackhole: BuiltInInvariant = {
   },
 };
 
-/** Those of the workloads that are meant to have pods. A selector with no hash may pick others too. */
-function running({ objects }: View, workloads: readonly string[]): string[] {
+/** Those of the workloads that have pods to offer. A selector with no hash may pick others too. */
+function running({ objects, revisions }: View, workloads: readonly string[]): string[] {
   const isEmpty = (name: string): boolean =>
+    revisions.some((each) => each.name === name && each.ready === 0) ||
     objects.some((each) => each.metadata.name === name && runsPods(each) && each.spec.replicas === 0);
   return workloads.filter((name) => !isEmpty(name));
 }

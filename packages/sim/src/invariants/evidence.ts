@@ -44,7 +44,9 @@ function showsUse(view: View, { metadata, spec }: ReplicaSet): boolean {
   const isSelecting = (service: KubeObject): boolean =>
     view.routing.present.stableSide.includes(idOf("Service", service.metadata.name)) &&
     text(service, "spec", "selector", LABELS.podTemplateHash) === metadata.labels?.[LABELS.podTemplateHash];
-  return metadata.annotations?.[ANNOTATIONS.idleStable] !== undefined || servicesOf(view).some(isSelecting);
+  // Once it is adopted, the Service may be this Rollout's own work.
+  const isInUse = !metadata.ownerReferences?.length && servicesOf(view).some(isSelecting);
+  return metadata.annotations?.[ANNOTATIONS.idleStable] !== undefined || isInUse;
 }
 
 /** The stable ReplicaSet of an earlier Rollout of this name, if it is still in use and this one can adopt it. */

@@ -386,9 +386,11 @@ export function rememberWrite(context: WriteEvidence, change: CacheEntry): Histo
     after.unnamed.some(({ entries }) => entries.some(({ workloads }) => workloads.includes(name)));
   for (const { name, pinnedShare } of before.revisions) {
     const drained = pinnedShare > 0 && after.revisions.some((each) => each.name === name && each.pinnedShare === 0);
-    // A deadline that cannot be cleared stands, and the traffic does not wait for that.
-    if (drained && !onlyUnpins(name) && !context.isBeingRefused("ClearScaleDownDeadline", name))
-      drainedMs = withEntry(drainedMs, name, nowMs);
+    // A deadline that cannot be cleared stands, a former stable that cannot be marked is forgotten, and traffic waits for neither.
+    const isStuck = (["ClearScaleDownDeadline", "UpdateReplicaSet"] as const).some((type) =>
+      context.isBeingRefused(type, name),
+    );
+    if (drained && !onlyUnpins(name) && !isStuck) drainedMs = withEntry(drainedMs, name, nowMs);
   }
 
   const trial = startedTrial(context);

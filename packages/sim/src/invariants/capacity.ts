@@ -214,12 +214,15 @@ function isWayBack({ before, history }: WriteEvidence, stable: string, { was, is
   return shareIn(is, stable) > shareIn(was, stable) && !canaryOf(before)?.dynamicStableScale && !takesOver;
 }
 
-function excusedNeed(context: WriteEvidence, change: SplitChange, view: View, need: number, name: string): number {
+function excusedNeed(context: WriteEvidence, change: SplitChange, need: number, name: string): number {
   const { before, after } = context;
-  const names = [name, ...[before, view].map((each) => running(each, name.split(",")).join())];
+  const names = [name, running(before, name.split(",")).join()];
   const revision = [...before.revisions, ...before.orphans].find((each) => names.includes(each.name));
   if (revision?.role === "experiment") return Math.min(need, revision.size);
-  const chosen = revision?.role === "new" && !before.aborted ? chosenCanarySize(before) : undefined;
+  // An open Service that misses stable's pods depends on the new revision's, whatever else it happens to select.
+  const roles = before.revisions.filter((each) => name.split(",").includes(each.name)).map(({ role }) => role);
+  const isNew = revision?.role === "new" || (roles.includes("new") && !roles.includes("stable"));
+  const chosen = isNew && !before.aborted ? chosenCanarySize(before) : undefined;
   const wayBack = revision?.role === "stable" && isWayBack(context, name, change);
   return enoughOf(after, Math.min(need, chosen ?? need)) - (wayBack ? Math.max(1, maxUnavailable(after)) : 0);
 }
@@ -263,7 +266,7 @@ export const capacityFollowsTraffic: BuiltInInvariant = {
       if (onlyWidens({ was, is }) || spreadsOverAll({ was, is }) || dropsStandIn(context, is)) continue;
       const [from, to] = [shortfall(before, was, (need) => need), shortfall(after, is, (need) => need)];
       const excused = (view: View, split: Split | undefined): number =>
-        shortfall(view, split, (need, name) => excusedNeed(context, { was, is }, view, need, name));
+        shortfall(view, split, (need, name) => excusedNeed(context, { was, is }, need, name));
       // Requests that reached no pod are better off anywhere.
       const rescues = deadShare(is) < deadShare(was) - EPSILON || deadShare(was) > 1 - EPSILON;
       if (to <= from + Number(rescues) || excused(after, is) <= excused(before, was)) continue;

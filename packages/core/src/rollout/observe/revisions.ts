@@ -206,5 +206,6 @@ export function precedesLastStable({ stable }: Revisions, { number }: Revision):
 export function isFormerStable(all: Revisions, revision: Revision): boolean {
   if (revision === all.stable) return false;
   const unrecorded = (annotationOf(all.stable, ANNOTATIONS.replaces) ?? UNKNOWN_PREDECESSOR) === UNKNOWN_PREDECESSOR;
-  return (unrecorded && revision.number < all.stable.number) || wasReplaced(all, revision);
+  const number = all.stable === all.newest ? all.newestNumber : all.stable.number;
+  return (unrecorded && revision.number < number) || wasReplaced(all, revision);
 }

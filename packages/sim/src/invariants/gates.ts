@@ -4,6 +4,7 @@ import type { CanaryStep } from "@rollstate/core";
 import { parsePauseDuration, sameJson } from "@rollstate/core/internal";
 import { items } from "../view/fields.ts";
 import type { Revision, View } from "../view/view.ts";
+import { isStableCutOff } from "./as-specified/asked.ts";
 import { blindness, rebirthBreach } from "./evidence.ts";
 import { endsOutage, leakBreach, onlyPinsShare, onlyWeighsBack, revivesRoute, withoutForgotten } from "./handover.ts";
 import { type Attempt, attemptOf, reshapes, shapeOf, startsOver } from "./history.ts";
@@ -141,6 +142,11 @@ function exposureBreach(gates: Gates, after: View): Breach {
   if (!gainsNothing && is.pinnedShare > Math.max(was.pinnedShare, allowed) + EPSILON) {
     return `${is.name} was given ${percent(is.pinnedShare)} at step ${step}, which allows ${percent(allowed)}`;
   }
+  // An open stable Service that misses stable's pods gives the new revision all that it is sent.
+  const [had = 0, has = 0] = [view, after].map((each) => stableOf(each)?.share);
+  const isLedAround = gates.write.action.type === "SetTrafficWeights" && isStableCutOff(after) && has < had - EPSILON;
+  if (isLedAround && is.share > Math.max(was.share, allowed) + EPSILON)
+    return `${is.name} was given ${percent(is.share)} at step ${step}, through a Service that misses stable's pods`;
   // A route that is being handed over may still give it more than the step does, and that traffic needs pods.
   const largest = Math.ceil(Math.max(allowed, was.pinnedShare) * view.replicas - EPSILON);
   const oversized = isPlainCanary(view) && is.size > Math.max(was.size, largest);

@@ -40,10 +40,12 @@ function leadsToOneRevision(view: View): boolean {
   );
 }
 
-/** Whether a route of the spec's still sends traffic to a Service that the spec has replaced. */
-export function leadsToReplacedService({ splits, routing: { present, wirings } }: View): boolean {
+/** The Services that the spec has replaced, and to which one of its routes still sends traffic. */
+export function replacedServices({ splits, routing: { present, wirings } }: View): string[] {
   const isReplaced = (id: string): boolean => !names(present, id) && wirings.some((each) => names(each, id));
-  return splits.some(({ entries }) => entries.some(({ name }) => isReplaced(idOf("Service", name))));
+  return splits
+    .flatMap(({ entries }) => entries.map(({ name }) => name))
+    .filter((name) => isReplaced(idOf("Service", name)));
 }
 
 /** Of a subset, or of App Mesh's VirtualNode. */
@@ -111,7 +113,9 @@ export function onlyWeighsBack({ action, after: { routing } }: WriteEvidence): b
 /** A pinned Service may take over from an open one that reached no other pods than the new revision's. */
 export function onlyPinsShare({ action, before, after }: WriteEvidence): boolean {
   const [was = 0, is = 0] = [before, after].map((view) => newestOf(view)?.share);
-  return action.type === "SetTrafficWeights" && is <= was + EPSILON;
+  const isOpen = ({ pinned, workloads }: Entry): boolean => !pinned && workloads.includes(newestOf(before)?.name ?? "");
+  const wasOpen = before.splits.some(({ entries }) => entries.some(isOpen));
+  return action.type === "SetTrafficWeights" && wasOpen && is <= was + EPSILON;
 }
 
 /** A route that has been given back gets no weight off its stable side again. */

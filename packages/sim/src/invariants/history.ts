@@ -384,12 +384,15 @@ export function rememberWrite(context: WriteEvidence, change: CacheEntry): Histo
     action.type === "ReleaseObject" &&
     ["Service", "DestinationRule", "VirtualNode"].includes(action.target.kind) &&
     after.unnamed.some(({ entries }) => entries.some(({ workloads }) => workloads.includes(name)));
-  for (const { name, pinnedShare } of before.revisions) {
+  for (const { name, hash, number, pinnedShare } of before.revisions) {
     const drained = pinnedShare > 0 && after.revisions.some((each) => each.name === name && each.pinnedShare === 0);
     // A deadline that cannot be cleared stands, a former stable that cannot be marked is forgotten, and traffic waits for neither.
-    const isStuck = (["ClearScaleDownDeadline", "UpdateReplicaSet"] as const).some((type) =>
-      context.isBeingRefused(type, name),
+    const isRecorded = before.revisions.some(
+      ({ replicaSet }) => replicaSet.metadata.annotations?.[ANNOTATIONS.replaces] === `${hash}:${number}`,
     );
+    const isStuck =
+      context.isBeingRefused("ClearScaleDownDeadline", name) ||
+      (!isRecorded && context.isBeingRefused("UpdateReplicaSet", name));
     if (drained && !onlyUnpins(name) && !isStuck) drainedMs = withEntry(drainedMs, name, nowMs);
   }
 

@@ -93,7 +93,7 @@ function fieldsBreach({ before, after, action, manifests }: WriteEvidence): Brea
   if (!manifest || action.type === "UpdateStatus") return undefined;
   const [was, is] = [targetAmong(before.objects, action), targetAmong(after.objects, action)];
   // An adopted object may be deleted like any other of its owner's.
-  if (!is && was && controllerOf(was)) return undefined;
+  if (!is && was && controllerOf(was)?.uid === before.rollout.metadata.uid) return undefined;
   const { named, unnamed } = before.routing;
   const routers = new Set([...named, ...unnamed.map(({ route }) => route)].flatMap(({ readBy }) => readBy ?? []));
   const others = was && othersFields([...routers], action.type, manifest, was);

@@ -141,6 +141,36 @@ export const EXCUSED_BUGS = [
     ),
   })),
   {
+    bug: "stable's weight goes to a new Service that selects only the new revision",
+    story: [
+      [
+        {
+          apply: {
+            ...behind("smi")[0],
+            metadata: { name: "web-next" },
+            spec: { selector: { app: "web", track: "next" } },
+          },
+        },
+        patch("Rollout", "web", {
+          spec: {
+            template: { metadata: { labels: { track: "next" } } },
+            strategy: { canary: { stableService: "web-next" } },
+          },
+        }),
+      ],
+    ],
+    invariant: "gates-hold",
+    says: "through a Service that misses stable's pods",
+    manifests: behind("smi"),
+    reconciler: tampering((actions, snapshot, { spec }) =>
+      spec.strategy.canary.stableService === "web-next" && !actions.some(isWrite)
+        ? writes("SetTrafficWeights", ofKind(snapshot, "TrafficSplit")[0], (split) => {
+            split.spec.backends.at(-1).service = "web-next";
+          })
+        : actions,
+    ),
+  },
+  {
     bug: "an update waits for AWS, with no load balancer there",
     story: [v2],
     invariant: "settles",

@@ -4,7 +4,14 @@ import { ANNOTATIONS } from "../../resources/keys.ts";
 import { isBehindStable, scaleDownOf, wasBehindStable } from "../classify/scale-down.ts";
 import type { Role } from "../explanation.ts";
 import { annotationOf, isFormerStable, precedesLastStable, type Revision } from "../observe/revisions.ts";
-import { hasWeightOffStable, loadOn, replacedSides, sideSelects, stableSideSelects } from "../observe/traffic.ts";
+import {
+  getsWeight,
+  hasWeightOffStable,
+  loadOn,
+  replacedSides,
+  sideSelects,
+  stableSideSelects,
+} from "../observe/traffic.ts";
 import type { View } from "../observe/view.ts";
 import type { RevisionTarget } from "./desired-state.ts";
 import type { PhaseTarget } from "./phases.ts";
@@ -35,7 +42,7 @@ function maxMissingOnReturn(view: View): number {
   const serves = ({ ready, hash }: Revision): boolean =>
     (reachesAll && ready > 0) || (selected.includes(hash) && loadOn(traffic, hash) > 0);
   const isTakingOver =
-    (traffic.workloadPods !== undefined && loadOn(traffic, undefined) > 0) ||
+    (traffic.workloadPods !== undefined && getsWeight(traffic, undefined)) ||
     revisions.some((other) => serves(other) && (isFormerStable(view, other) || precedesLastStable(view, other)));
   return isTakingOver ? 0 : tolerated;
 }

@@ -262,6 +262,11 @@ export function loadOn(traffic: Traffic, hash: string | undefined): number {
   return traffic.routes.reduce((most, route) => Math.max(most, weightOn(traffic, route, hash)), traffic.untraced ?? 0);
 }
 
+/** Whether that is a real weight, and not only a proxy's need for a pod. */
+export function getsWeight(traffic: Traffic, hash: string | undefined): boolean {
+  return loadOn(traffic, hash) > SIDES.length * TINY_WEIGHT;
+}
+
 /** The sides on which a present router's route still leads to a destination that the Rollout has replaced. */
 export function replacedSides({ routers }: Pick<Traffic, "routers">): Side[] {
   return routers.flatMap(({ state }) => state.splits.flatMap(({ replaced = [] }) => replaced));

@@ -4,6 +4,7 @@
 import type { Side } from "../../routers/index.ts";
 import type { LiveWeights, Weights } from "../../routers/router.ts";
 import { NO_PODS } from "../../routers/shared/side.ts";
+import type { SelectorTarget } from "../decide/desired-state.ts";
 import { named } from "../decide/desired-state.ts";
 import { missedLabel } from "../observe/reach.ts";
 import type { Revision } from "../observe/revisions.ts";
@@ -58,6 +59,16 @@ function successorIsCrossed({ traffic, desired, revisions }: Plan): boolean {
   return traffic.selectors.some((one) => one.side === "stable" && !one.former && isLeaving(one));
 }
 
+/** Whether stable's weight would leave its pods for a Service that misses them, before the steps give all of it away. */
+function successorIsCutOff(plan: Plan): boolean {
+  const { traffic, desired, revisions } = plan;
+  const stable = revisions.find((one) => plan.targetOf(one).role === "stable");
+  const predecessor = predecessorOn(traffic, "stable");
+  if (!stable || desired.canaryWeight >= desired.limits.totalWeight) return false;
+  if (predecessor && (predecessor.hash === NO_PODS || missedLabel(predecessor, stable))) return false;
+  return traffic.selectors.some((one) => one.side === "stable" && !one.former && missedLabel(one, stable));
+}
+
 /** Whether the canary Service that is being replaced may reach ready pods of another revision than this one. */
 function servedOthers({ traffic, revisions }: Plan, revision: Revision): boolean {
   const predecessor = predecessorOn(traffic, "canary");
@@ -81,17 +92,22 @@ function inheritedWeights(plan: Plan, observed: ObservedRouter, live: LiveWeight
   return gains && plan.targetOf(heir).role !== "stable" ? undefined : weights;
 }
 
+/** Besides the successors: an open stable Service, which could take no weight, and a way back to a stable that is whole. */
+function mayMoveInHandover(plan: Plan, { name, side, revision }: SelectorTarget): boolean {
+  const { former, hash } = named(plan.traffic.selectors, name);
+  if (former || replacedSides(plan.traffic).includes(side)) return !former;
+  if (side === "stable") return hash === undefined;
+  const wanted = revision === undefined ? undefined : named(plan.revisions, revision);
+  return !!wanted && plan.targetOf(wanted).role === "stable" && wanted.ready >= plan.desired.limits.replicas;
+}
+
 /** The weight of a replaced destination cannot be traced, so no write but new capacity is judged until it has moved. */
 export function handOver(plan: Plan): void {
   // Under an invalid spec the recorded strategy is followed, and it must still fit the route.
   if (plan.lacksRecord) return;
   const { routers } = plan.traffic;
   const sides = replacedSides(plan.traffic);
-  switchAll(plan, ({ name, side }) => {
-    const { former, hash } = named(plan.traffic.selectors, name);
-    // An open stable Service could take none of the weight.
-    return !former && (sides.includes(side) || (side === "stable" && hash === undefined));
-  });
+  switchAll(plan, (target) => mayMoveInHandover(plan, target));
   const moves = routers.flatMap((observed) =>
     pendingSplits(observed)
       .slice(0, 1)
@@ -102,7 +118,8 @@ export function handOver(plan: Plan): void {
       !weights || weights === live ? traffic : withRoutes(traffic, observed, { weights }),
     plan.traffic,
   );
-  const isHeldUp = moves.some(({ weights }) => !weights) || (sides.includes("stable") && successorIsCrossed(plan));
+  const isMisled = sides.includes("stable") && (successorIsCrossed(plan) || successorIsCutOff(plan));
+  const isHeldUp = isMisled || moves.some(({ weights }) => !weights);
   if (isHeldUp || !canTakeOver(plan, sides, next)) {
     plan.wait({ on: "pods", message: "a new destination takes over the old one's weight once it has ready pods" });
     return;

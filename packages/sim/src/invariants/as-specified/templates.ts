@@ -2,10 +2,11 @@
 
 import type { ReplicaSet } from "@rollstate/core";
 import { ANNOTATIONS, LABELS, type PodMetadata, sameJson } from "@rollstate/core/internal";
-import { field, items } from "../../view/fields.ts";
+import { findObject } from "../../cluster/cluster.ts";
+import { field, items, labels } from "../../view/fields.ts";
 import { templateHolder, templateOf } from "../../view/template.ts";
 import type { Revision, View } from "../../view/view.ts";
-import { leadsToReplacedService } from "../handover.ts";
+import { replacedServices } from "../handover.ts";
 import type { Breach, WriteEvidence } from "../invariant.ts";
 import { blueGreenOf, canaryOf, newestOf, stableOf, strategyOf } from "../terms.ts";
 import { ownAffinity } from "./affinity.ts";
@@ -75,11 +76,19 @@ function metadataBreach(view: View, roles: Roles, revision: Revision, found: Pod
   return undefined;
 }
 
+/** Whether the role's labels would take its pods out of a replaced Service that still has traffic. */
+function wouldHide(view: View, role: PodMetadata | undefined): boolean {
+  return replacedServices(view).some((name) => {
+    const selector = labels(findObject(view.objects, "Service", name), "spec", "selector");
+    return Object.entries(role?.labels ?? {}).some(([key, value]) => (selector?.[key] ?? value) !== value);
+  });
+}
+
 function rolesBreach({ view, podsOf }: IdleContext): Breach {
   const roles = rolesOf(view);
-  if ((!roles.stable && !roles.new) || !stableOf(view) || leadsToReplacedService(view)) return undefined;
+  if ((!roles.stable && !roles.new) || !stableOf(view)) return undefined;
   for (const revision of view.revisions) {
-    if (revision.role === "experiment" || revision.size === 0) continue;
+    if (revision.role === "experiment" || revision.size === 0 || wouldHide(view, roles[revision.role])) continue;
     for (const { metadata } of [revision.replicaSet.spec.template, ...podsOf(revision)]) {
       const breach = metadataBreach(view, roles, revision, metadata);
       if (breach) return `the pods of ${revision.name} ${breach}`;

@@ -148,7 +148,7 @@ export const EXCUSED_BUGS = [
           apply: {
             ...behind("smi")[0],
             metadata: { name: "web-next" },
-            spec: { selector: { app: "web", track: "next" } },
+            spec: { selector: { app: "web", track: "next" }, ports: [{ port: 80 }] },
           },
         },
         patch("Rollout", "web", {
@@ -162,8 +162,8 @@ export const EXCUSED_BUGS = [
     invariant: "gates-hold",
     says: "through a Service that misses stable's pods",
     manifests: behind("smi"),
-    reconciler: tampering((actions, snapshot, { spec }) =>
-      spec.strategy.canary.stableService === "web-next" && !actions.some(isWrite)
+    reconciler: tampering((actions, snapshot, { status }) =>
+      status?.message?.includes("web-next cannot select") && !actions.some(isWrite)
         ? writes("SetTrafficWeights", ofKind(snapshot, "TrafficSplit")[0], (split) => {
             split.spec.backends.at(-1).service = "web-next";
           })

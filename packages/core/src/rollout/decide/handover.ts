@@ -24,7 +24,7 @@ export function stableTakesFormerRoutes({ traffic }: View): boolean {
 /** Whether a selector of the present strategy would hand a new revision what a former route still sends through it. */
 export function leaksFormerTraffic({ traffic, stable }: View, phase: Phase, selector: Selector): boolean {
   const { name, side } = selector;
-  if (side === "stable" || phase.state === "promoting") return false;
+  if (side === "stable" || (phase.state === "promoting" && !phase.frozenBy)) return false;
   // A side with no weight is kept for the weight's return, which cannot come if it misses stable's pods.
   const leadsThere = (route: WeightedRoute): boolean =>
     route.canary === name || (route.stable === name && (route.weights.stable > 0 || !missedLabel(selector, stable)));

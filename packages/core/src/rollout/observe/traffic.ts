@@ -3,7 +3,7 @@
 import { type ClusterSnapshot, find } from "../../cluster/snapshot.ts";
 import { describeHolder } from "../../host/holder.ts";
 import { ANNOTATIONS, LABELS } from "../../resources/keys.ts";
-import { KINDS, namespaceOf, refTo } from "../../resources/kinds.ts";
+import { isOwnedBy, KINDS, namespaceOf, refTo } from "../../resources/kinds.ts";
 import type { KubeObject, PodTemplate, Service } from "../../resources/kubernetes.ts";
 import { notFound, type Problem } from "../../resources/problem.ts";
 import type { Rollout } from "../../resources/rollout.ts";
@@ -175,7 +175,12 @@ export function markedObjects(configured: ConfiguredRouter): KubeObject[] {
 
 /** A router that has a problem may still change what we have claimed, which is enough to take traffic back. */
 function confinedToClaims(observed: ObservedRouter): ObservedRouter {
-  return { ...observed, router: confinedTo(observed.router, markedObjects(observed)) };
+  const { router, context } = observed;
+  const marked = markedObjects(observed);
+  // A header route may be an object of its own, which has an owner and no claim.
+  const owned = objectsOf(observed).filter((object) => isOwnedBy(object, context.rollout));
+  const { setManagedRoutes } = confinedTo(router, [...marked, ...owned]);
+  return { ...observed, router: { ...confinedTo(router, marked), setManagedRoutes } };
 }
 
 const UNREAD_SPLITS_MAX = 100;

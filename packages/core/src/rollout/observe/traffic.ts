@@ -173,6 +173,13 @@ export function markedObjects(configured: ConfiguredRouter): KubeObject[] {
   return objectsOf(configured).filter((object) => ourClaim(context, object) || isPinnedBy(context.rollout, object));
 }
 
+/** The arms that may have weight in routes which cannot be read, by what we claimed there. */
+export function unreadArms({ routers }: Traffic): string[] {
+  return routers
+    .filter(({ state }) => state.splits.length === 0)
+    .flatMap((router) => objectsOf(router).flatMap((object) => ourClaim(router.context, object)?.arms ?? []));
+}
+
 /** A router that has a problem may still change what we have claimed, which is enough to take traffic back. */
 function confinedToClaims(observed: ObservedRouter): ObservedRouter {
   const { router, context } = observed;

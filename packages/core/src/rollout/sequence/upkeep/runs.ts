@@ -13,6 +13,7 @@ import type { Classification } from "../../classify/classify.ts";
 import { stepExperiment } from "../../classify/run-gates.ts";
 import { isMarkedRouted, weightedExperiment } from "../../decide/arms.ts";
 import { type AnalysisUse, analysisUseAt, RUN_PURPOSES, runSpecFor } from "../../observe/runs.ts";
+import { unreadArms } from "../../observe/traffic.ts";
 import { isUnverified } from "../../observe/verified.ts";
 import type { View } from "../../observe/view.ts";
 import type { Plan } from "../plan.ts";
@@ -95,6 +96,7 @@ function markRouted(plan: Plan, view: View, attempt: Attempt, experiment: Experi
   );
   const wanted =
     hasWeight ||
+    (marked && unreadArms(view.traffic).some((service) => services.includes(service))) ||
     (experiment === weightedExperiment(view, attempt) && (marked || experiment.status?.phase === "Running"));
   if (wanted === marked) return;
   const patch = annotationPatch(experiment, { [ANNOTATIONS.routed]: wanted ? "true" : undefined });

@@ -97,8 +97,10 @@ export function sizeFloor(plan: Plan, revision: Revision): number {
   const forWeight = needed > 0 ? Math.max(1, needed - maxMissing) : 0;
   const forTraffic = mayStillReach(plan.traffic, revision.hash) ? Math.max(forWeight, limits.replicas) : forWeight;
 
+  // A route to an open Service needs some pod, whatever `maxUnavailable` allows.
+  const readyMin = Math.max(limits.readyMin, loadOn(plan.traffic, undefined) > 0 ? Math.min(1, limits.replicas) : 0);
   // Never scale stable below canary availability: what the others' ready pods leave uncovered, this one keeps.
-  const uncovered = limits.readyMin - (readyTotal(plan) - readyOf(plan, revision));
+  const uncovered = readyMin - (readyTotal(plan) - readyOf(plan, revision));
   // Stable's unready pods may recover, and are all there is to go back to. Any other's can simply go.
   return Math.max(forTraffic, role === "stable" ? uncovered : Math.min(revision.reported, uncovered));
 }

@@ -138,7 +138,9 @@ function trespassBreach({ before, action, subject, history }: WriteEvidence): Br
     const references = JSON.stringify(named, (key, value) => (key === "steps" ? undefined : value));
     return references.includes(JSON.stringify(name));
   };
-  const allowed = subject.kind === "Rollout" && (isFree || wasBorrowed || isNamed());
+  // Its mark shows that it named the Service once, perhaps under another controller.
+  const isMarked = kind === "Service" && annotations?.[ANNOTATIONS.managedBy] === subject.metadata.name;
+  const allowed = subject.kind === "Rollout" && (isFree || isMarked || wasBorrowed || isNamed());
   return !allowed && `${subject.kind} ${subject.metadata.name} wrote ${kind} ${name}, which it neither owns nor names`;
 }
 

@@ -265,11 +265,10 @@ export const capacityFollowsTraffic: BuiltInInvariant = {
     for (const { was, is } of splitChanges(context)) {
       if (onlyWidens({ was, is }) || spreadsOverAll({ was, is }) || dropsStandIn(context, is)) continue;
       const [from, to] = [shortfall(before, was, (need) => need), shortfall(after, is, (need) => need)];
-      const excused = (view: View, split: Split | undefined): number =>
-        shortfall(view, split, (need, name) => excusedNeed(context, { was, is }, need, name));
+      const excused = (need: number, name: string): number => excusedNeed(context, { was, is }, need, name);
       // Requests that reached no pod are better off anywhere.
       const rescues = deadShare(is) < deadShare(was) - EPSILON || deadShare(was) > 1 - EPSILON;
-      if (to <= from + Number(rescues) || excused(after, is) <= excused(before, was)) continue;
+      if (to <= from + Number(rescues) || shortfall(after, is, excused) <= shortfall(before, was, excused)) continue;
       const entries = is.entries.map(({ name, share, ready }) => `${percent(share)} to "${name}" with ${ready} ready`);
       return `the shortfall grew from ${from} to ${to} of ${after.replicas} pods: ${entries.join(", ")}`;
     }

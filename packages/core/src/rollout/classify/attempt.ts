@@ -45,6 +45,11 @@ export function withoutProgress(last: Attempt, aborted: boolean, stepIndex = 0):
   return { origin, stepHash, skipsGates, aborted, ...NO_PROGRESS, stepIndex, plugins };
 }
 
+/** Whether an analysis has ended Inconclusive, so that a person has to decide. */
+export function isUndecided({ pauses }: Attempt): boolean {
+  return pauses.some(({ reason }) => reason === "InconclusiveAnalysisRun");
+}
+
 /** The window goes by order of creation, so that going back and forth does not widen it. */
 function inRollbackWindow({ rollout, revisions, newest, stable }: View): boolean {
   const stepsBack = revisions.indexOf(stable) - revisions.indexOf(newest);

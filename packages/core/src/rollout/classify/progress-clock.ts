@@ -1,8 +1,10 @@
 // The progress deadline. Its clock is the `lastUpdateTime` of the Progressing condition.
+
 import { parseTime } from "../../support/time.ts";
 import { countsOf } from "../observe/counts.ts";
 import { selectedHash, sideSelects } from "../observe/traffic.ts";
 import type { View } from "../observe/view.ts";
+import { isUndecided } from "./attempt.ts";
 import { pluginPause } from "./gate.ts";
 import { isPromoted, type Phase } from "./phase.ts";
 import { readyNeededOf } from "./step-target.ts";
@@ -31,7 +33,7 @@ const TIMED_REASONS = [
 function owesWhileHeld({ newest, settings, status }: View, { gate, attempt }: Phase): boolean {
   if (status.conditions?.some(({ reason }) => reason === "ProgressDeadlineExceeded")) return true;
   // Nothing is owed while a person has to decide, whatever the hour.
-  if (attempt.pauses.some(({ reason }) => reason === "InconclusiveAnalysisRun")) return false;
+  if (isUndecided(attempt)) return false;
   return gate?.state === "scaling" && newest.ready < readyNeededOf(settings, newest.size);
 }
 

@@ -1,6 +1,7 @@
 import type { RolloutPhase, RolloutStatus } from "../../resources/rollout.ts";
 import { joinWithin } from "../../support/size.ts";
 import { parseTime } from "../../support/time.ts";
+import { isUndecided } from "../classify/attempt.ts";
 import { pluginPause } from "../classify/gate.ts";
 import { isPromoted, type Phase } from "../classify/phase.ts";
 import { rivalWaits } from "../classify/rivals.ts";
@@ -19,8 +20,7 @@ export function pauseMessage({ rollout }: View, phase: Phase): string | undefine
   if (rollout.spec.paused) return "manually paused";
   const byRule = phase.frozenBy?.on === "hold" ? phase.frozenBy.message : undefined;
   // A pause whose time is up keeps its condition, but is not what the update waits for.
-  const isUndecided = phase.attempt.pauses.some(({ reason }) => reason === "InconclusiveAnalysisRun");
-  if (byRule && phase.held && phase.gate?.state === "done" && !isUndecided) return byRule;
+  if (byRule && phase.held && phase.gate?.state === "done" && !isUndecided(phase.attempt)) return byRule;
   return phase.attempt.pauses[0]?.reason ?? byRule ?? pluginPause(phase.gate)?.message;
 }
 

@@ -101,7 +101,7 @@ function setDisplaced(metadata: MetadataDraft, displaced: Displaced, source: Pod
 export function setEphemeralMetadata(
   replicaSet: Draft<ReplicaSet>,
   wanted: PodMetadata | undefined,
-  roles: readonly PodMetadata[] = [],
+  roles: readonly PodMetadata[],
 ): void {
   const displaced = displacedOf(replicaSet, roles);
   replicaSet.spec.template.metadata ??= {};

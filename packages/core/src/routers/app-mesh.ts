@@ -156,10 +156,18 @@ function setSubsets(context: Context, hashes: Subsets): Edit[] {
   });
 }
 
+/** Whether a node is still marked with the side that it had before an edit. It would be given back as that one. */
+function hasSwappedNodes(context: Context): boolean {
+  return SIDES.some(
+    (side) => ![side, ""].includes(textAt(find(context.snapshot, nodeRef(context, side)), ...NODE_SIDE)),
+  );
+}
+
 /** Weighs two VirtualNodes in the routes of a VirtualService's VirtualRouter, and points each at its revision. */
 export const appMesh: InternalRouter<Config> = {
   name: "appMesh",
   subsetsBeforePods: true,
+  subsetAt: (context, side) => ({ holder: nodeRef(context, side) }),
   validate,
   needs: (context) =>
     [serviceRef(context), routerRef(context) ?? [], SIDES.map((side) => nodeRef(context, side))].flat(),
@@ -172,6 +180,8 @@ export const appMesh: InternalRouter<Config> = {
     const [stable, canary] = SIDES.map((side) => textAt(find(context.snapshot, nodeRef(context, side)), ...NODE_HASH));
     // While both sides are one revision, the canary's node selects its pods only for as long as it has traffic.
     const isIdle = canary === PLACEHOLDERS.canary && read(context).subsets?.canary !== PLACEHOLDERS.canary;
+    if (hasSwappedNodes(context))
+      return [...setSubsets(context, { stable: stable || undefined, canary: canary || undefined }), ...edits];
     if (stable === "" || (canary !== stable && !isIdle)) return edits;
     if (weights.canary > 0) return [...setSubsets(context, { stable, canary: stable }), ...edits];
     return [...edits, ...setSubsets(context, { stable, canary: PLACEHOLDERS.canary })];

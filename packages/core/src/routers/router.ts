@@ -1,6 +1,7 @@
 import type { Edit } from "../actions/edit.ts";
 import type { Need } from "../cluster/need.ts";
 import type { ClusterSnapshot } from "../cluster/snapshot.ts";
+import type { ObjectRef } from "../resources/kinds.ts";
 import type { Problem } from "../resources/problem.ts";
 import type { Rollout } from "../resources/rollout.ts";
 import type { HeaderRoute, MirrorRoute, StringMatch } from "../resources/steps.ts";
@@ -118,6 +119,8 @@ export interface Router<Config = unknown> {
 export interface InternalRouter<Config = unknown> extends Router<Config> {
   /** Its subsets also decide how pods are made, so the canary's is switched before the pods exist, once it is idle. */
   readonly subsetsBeforePods?: boolean;
+  /** Where a side's subset is: an object of its own, or a named part of one. */
+  subsetAt?(context: RouterContext<Config>, side: keyof Subsets): { holder: ObjectRef; name?: string } | undefined;
   /** It takes the ping-pong Services even if the Rollout also names a stable and a canary Service. */
   readonly prefersPingPong?: boolean;
   /** Objects that it only looks at. Unlike its `needs`, they are not the Rollout's to govern or hand over. */

@@ -3,6 +3,7 @@ import { execute } from "../cluster/api-server.ts";
 import type { Load } from "../cluster/autoscaler.ts";
 import { addressOf, type Cluster } from "../cluster/cluster.ts";
 import { failure } from "../cluster/status.ts";
+import type { Decision } from "../invariants/judge.ts";
 import type { ApiFault, EventValues } from "../scenario/scenario.ts";
 import { answersTo } from "../scenario/which.ts";
 import { text } from "../view/fields.ts";
@@ -26,7 +27,7 @@ export interface Faults {
   readonly load: Load | undefined;
   readonly lateTimers: Lasting & { readonly byMs: number };
   /** Writes that timed out and have yet to reach the server. */
-  readonly inFlight: readonly { readonly atMs: number; readonly subject: KubeObject; readonly action: WriteAction }[];
+  readonly inFlight: readonly (Decision & { readonly atMs: number })[];
 }
 
 export const NO_FAULTS: Faults = {

@@ -63,12 +63,12 @@ const readyPods = (session: Session): number => sumOf(presentViews(session), ({ 
  * A write that timed out has been sent again since, and judged. Its late copy must fail its precondition or do no harm.
  * But a create has none, so a run or a router's object that has since been deleted comes back as if a stranger had made it.
  */
-export function commitLate(given: Session, subject: KubeObject, action: WriteAction): void {
+export function commitLate(given: Session, { subject, action, cache }: Decision): void {
   const comesBack =
     action.type === "CreateAnalysisRun" ||
     action.type === "CreateExperiment" ||
     ("verb" in action && action.verb === "create");
-  commit(given, { subject, action, cache: given.world.controller.cache, comesBack });
+  commit(given, { subject, action, cache, comesBack });
 }
 
 /** Sends a write to the API server, and has the invariants judge it by the `cache` that it was decided on. */
@@ -105,7 +105,7 @@ function send(session: Session, { subject, cache }: Pass, action: WriteAction): 
   }
   if (fault === "lost-reply") commit(session, { subject, action, cache });
   if (fault === "late-commit") {
-    const late = { atMs: world.cluster.nowMs + LATE_COMMIT_MS, subject, action };
+    const late = { atMs: world.cluster.nowMs + LATE_COMMIT_MS, subject, action, cache };
     world.faults = { ...world.faults, inFlight: [...world.faults.inFlight, late] };
   }
   // A write whose outcome is unknown is sent again until it is answered.

@@ -199,9 +199,10 @@ export const gatesHold: BuiltInInvariant = {
       // What is pinned again after its handover is no longer looked after, and this strategy would leave it no pod.
       const isRescued = action.type === "ReleaseObject" && canaryOf(view)?.dynamicStableScale;
       const mayLeak = view.unnamed.length > 0 && !isOpenAlready && !isRescued;
+      const known = withoutForgotten(view, history);
       return (
-        exposureBreach(gates, after) ||
-        (mayLeak && !isThrough(gates) && leakBreach(withoutForgotten(view, history), after))
+        exposureBreach({ ...gates, view: known }, withoutForgotten(after, history)) ||
+        (mayLeak && !isThrough(gates) && leakBreach(known, after))
       );
     }
     return unearnedSuccess(write, attempt) || statusBreach(gates, begins ? 0 : (before.step ?? 0), after);

@@ -7,7 +7,7 @@ import { items, labels, text } from "../view/fields.ts";
 import type { Destination, Route } from "../view/routers/reading.ts";
 import { isNamed } from "../view/several.ts";
 import type { Entry } from "../view/split.ts";
-import { meets } from "../view/split.ts";
+import { meets, shareOf } from "../view/split.ts";
 import { isHeld, type Split, type UnnamedSplit, type View } from "../view/view.ts";
 import { idOf, names, type Wiring, wiringOf } from "../view/wiring.ts";
 import type { History } from "./history.ts";
@@ -320,7 +320,14 @@ export function mayBeStranded(view: View): boolean {
 
 /** The view without the routes whose record went with an earlier Rollout. */
 export function withoutForgotten(view: View, { forgotten }: History): View {
-  return forgotten ? { ...view, unnamed: view.unnamed.filter(({ name }) => !forgotten.includes(name)) } : view;
+  if (!forgotten) return view;
+  const unnamed = view.unnamed.filter(({ name }) => !forgotten.includes(name));
+  const weighted = [...view.splits, ...unnamed.filter((each) => isHeld(each) && !each.byHeader)];
+  const revisions = view.revisions.map((each) => ({
+    ...each,
+    pinnedShare: shareOf({ object: each.replicaSet, ready: each.ready }, weighted, true),
+  }));
+  return { ...view, unnamed, revisions };
 }
 
 /** What has not been given back, once no update is under way or the Rollout is gone. */

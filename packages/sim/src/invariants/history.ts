@@ -187,7 +187,9 @@ function observed(history: History, before: View, after: View, nowMs: number): H
       else if (!stableOf(before) && stables.at(-1) !== name && stableUid !== history.stableUid)
         stables = stables.slice(0, stables.indexOf(name) + 1);
     }
-    if (pinnedShare > 0 || size === 0) drainedMs = without(drainedMs, name);
+    // A drain from before it became stable again says nothing of the next one.
+    const isBack = role === "stable" && stableOf(before) !== undefined && stableOf(before)?.name !== name;
+    if (pinnedShare > 0 || size === 0 || isBack) drainedMs = without(drainedMs, name);
   }
   const attempt = progressed(history, before, after, nowMs);
   // It has had its turn as a canary once it has the highest number.

@@ -36,6 +36,8 @@ export interface Routing {
   readonly present: Wiring;
   /** By route, its weights when the spec first named it. */
   readonly firstWeights: ReadonlyMap<string, string>;
+  /** The unnamed routes that have been given their weights back. Any that they get now are a person's, unless marked. */
+  readonly homes: ReadonlySet<string>;
   readonly sources: readonly KubeObject[];
   readonly named: readonly Route[];
   readonly unnamed: readonly { readonly route: Route; readonly handover: Handover }[];
@@ -67,14 +69,17 @@ function routesUnder(wiring: Wiring, scene: Scene, routers: readonly Router[]): 
   return routes;
 }
 
-type Past = Pick<Routing, "present" | "wirings" | "followed" | "firstWeights">;
+type Past = Pick<Routing, "present" | "wirings" | "followed" | "firstWeights" | "homes">;
 
-/** Whether the route had been given its weights back. Any that it has now are a person's, unless it is marked again. */
-function wasHome({ name, object }: Route, earlier: Routing | undefined): boolean {
-  return (
-    !!object &&
-    !!earlier?.unnamed.some(({ route, handover }) => route.name === name && route.object && handover !== "diverted")
-  );
+/** A route stays home while its object is deleted, as that may be restored. */
+function homesAfter({ homes }: Past, { named, unnamed }: Pick<Routing, "named" | "unnamed">): ReadonlySet<string> {
+  const next = new Set(homes);
+  for (const { name } of named) next.delete(name);
+  for (const { route, handover } of unnamed) {
+    if (handover === "diverted") next.delete(route.name);
+    else if (route.object) next.add(route.name);
+  }
+  return next;
 }
 
 /** What a run knows of its past. */
@@ -102,8 +107,8 @@ function bearsMark(object: KubeObject | undefined, rollout: string | undefined):
 function handoverOf(
   route: Route,
   wiring: Wiring,
-  { present, wirings, firstWeights }: Past,
-  { isMarked, wasHome }: { isMarked: boolean; wasHome?: boolean },
+  { present, wirings, firstWeights, homes }: Past,
+  isMarked: boolean,
 ): Handover {
   if (route.byHeader || route.mirrors) return "diverted";
   // Whoever makes the stable Service the canary's has sent its clients there, and left the route no way back.
@@ -121,7 +126,7 @@ function handoverOf(
     // Weights that are still as the user wrote them are not the controller's to take back.
     const [first = "", now] = [firstWeights.get(route.name), weightsOf(route)];
     const isRewired = route.destinations.some((each) => !first.includes(`${each.id} `) && !isArm(each));
-    const weighed = isMarked || (first !== now && !isRewired && !wasHome);
+    const weighed = isMarked || (first !== now && !isRewired && !(route.object && homes.has(route.name)));
     return weighed ? "diverted" : "released";
   }
   return used.some((each) => isPinned(each) && !each.unmarked && !names(present, each.id)) ? "pinned" : "released";
@@ -146,7 +151,7 @@ function read(
   routing: Past & Pick<Routing, "sources">,
   scene: Scene,
   routers: readonly Router[],
-  { inherited, hasCompany, earlier }: Memory,
+  { inherited, hasCompany }: Memory,
 ): Routing {
   const { present, wirings } = routing;
   const isOwn = ({ byHeader, mirrors, destinations }: Route): boolean =>
@@ -167,7 +172,7 @@ function read(
   for (const wiring of wirings) {
     if (wiring === present) continue;
     for (const route of routesUnder(wiring, scene, routers))
-      add(route, handoverOf(route, wiring, routing, { isMarked: isMarked(route), wasHome: wasHome(route, earlier) }));
+      add(route, handoverOf(route, wiring, routing, isMarked(route)));
   }
   // The weights are the work of a strategy with a router, if any is known.
   const hasRouter = ({ routers }: Wiring): boolean => routers.length > 0;
@@ -178,11 +183,11 @@ function read(
         (hasRouter(wiring) || !wirings.some(hasRouter)) &&
           isMarked(route) &&
           !inherited?.has(route.object?.metadata.uid)
-          ? handoverOf(route, wiring, routing, { isMarked: true })
+          ? handoverOf(route, wiring, routing, true)
           : "released",
       );
   }
-  return { ...routing, firstWeights, named, unnamed };
+  return { ...routing, firstWeights, homes: homesAfter(routing, { named, unnamed }), named, unnamed };
 }
 
 export function routingOf(scene: Scene, deleted: boolean, routers: readonly Router[], memory: Memory): Routing {
@@ -192,13 +197,11 @@ export function routingOf(scene: Scene, deleted: boolean, routers: readonly Rout
   const present = same ? earlier.present : strategy === undefined ? UNWIRED : wiringOf(strategy);
   const wirings = same ? earlier.wirings : [present, ...followed.filter(({ key }) => key !== present.key)];
   const firstWeights = earlier?.firstWeights ?? new Map<string, string>();
+  const past = { present, wirings, followed, firstWeights, homes: earlier?.homes ?? new Set<string>() };
   // A user's router may read anything, and has no way to be given back once the Rollout is gone.
-  if (routers.length > 0 && !deleted)
-    return read({ present, wirings, followed, firstWeights, sources: scene.objects }, scene, routers, memory);
+  if (routers.length > 0 && !deleted) return read({ ...past, sources: scene.objects }, scene, routers, memory);
   const sources = scene.objects.filter(({ kind }) => !BUSY_KINDS.has(kind));
   const unchanged =
     same && sources.length === earlier.sources.length && sources.every((each, at) => each === earlier.sources[at]);
-  return unchanged
-    ? earlier
-    : read({ present, wirings, followed, firstWeights, sources }, { ...scene, objects: sources }, [], memory);
+  return unchanged ? earlier : read({ ...past, sources }, { ...scene, objects: sources }, [], memory);
 }

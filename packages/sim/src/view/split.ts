@@ -69,7 +69,11 @@ export function traced({ name, destinations, flaw }: Route, workloads: readonly 
 }
 
 /** The largest part of any one split's traffic that reaches the workload. */
-export function shareOf({ object, ready }: Workload, splits: readonly Split[], pinnedOnly: boolean): number {
+export function shareOf(
+  { object, ready }: Pick<Workload, "object" | "ready">,
+  splits: readonly Split[],
+  pinnedOnly: boolean,
+): number {
   let largest = 0;
   for (const { entries } of splits) {
     const share = sumOf(entries, (entry) => {

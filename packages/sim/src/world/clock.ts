@@ -150,7 +150,7 @@ function jumpTo(session: Session, atMs: number): void {
   letWritesPass(world);
   for (const { event } of events) happen(session, event);
   letAutoscalersAct(session);
-  for (const { subject, action } of late) commitLate(session, subject, action);
+  for (const decision of late) commitLate(session, decision);
   watch(world);
   const { controller } = world;
   if (controller.restartsMs !== undefined && controller.restartsMs <= cluster.nowMs) {

@@ -6,7 +6,7 @@ import * as step from "../classify/step-target.ts";
 import { missedLabel } from "../observe/reach.ts";
 import { annotationOf } from "../observe/revisions.ts";
 import type { WeightedRoute } from "../observe/traffic.ts";
-import { leastWeight, sideSelects, stableSideSelects, steeredRoutes } from "../observe/traffic.ts";
+import { leastWeight, predecessorOn, sideSelects, stableSideSelects, steeredRoutes } from "../observe/traffic.ts";
 import { isUnverified } from "../observe/verified.ts";
 import type { View } from "../observe/view.ts";
 import { armWeights } from "./arms.ts";
@@ -59,7 +59,10 @@ export function canaryTarget(view: View, { attempt, frozenBy }: Phase): PhaseTar
 
   // The weight follows the pods: it rises only when the step's pods are ready, stays when some are lost, and goes when all are.
   const readyFor = canServe && !frozenBy && newest.ready >= step.readyNeededOf(settings, size) ? asked.weight : 0;
-  const kept = serves ? Math.min(asked.weight, ...steeredRoutes(traffic).map(({ weights }) => weights.canary)) : 0;
+  const hasItsWeight = serves && (predecessorOn(traffic, "canary") ?? newest).hash === newest.hash;
+  const kept = hasItsWeight
+    ? Math.min(asked.weight, ...steeredRoutes(traffic).map(({ weights }) => weights.canary))
+    : 0;
   const canaryWeight = Math.max(readyFor, kept);
   // After an edit that swaps the two sides, the stable side has the canary's traffic, and must be the first to switch.
   const crossed = stableSideSelects(traffic, newest.hash);

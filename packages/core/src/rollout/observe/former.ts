@@ -2,26 +2,15 @@
 // ones, so the same rules keep pods behind them. Where two strategies name one object, the later governs it.
 
 import type { ClusterSnapshot } from "../../cluster/snapshot.ts";
-import { keyOf, refOf } from "../../resources/kinds.ts";
-import type { KubeObject } from "../../resources/kubernetes.ts";
 import type { Rollout } from "../../resources/rollout.ts";
-import {
-  type ConfiguredRouter,
-  confinedTo,
-  entriesOf,
-  objectsOf,
-  routersOf,
-  servicesNamedBy,
-  stateOf,
-  type Wiring,
-  wiredAs,
-} from "../../routers/index.ts";
+import { entriesOf, objectsOf, routersOf, servicesNamedBy, type Wiring, wiredAs } from "../../routers/index.ts";
 import type { StrategyRecord } from "../../routers/record.ts";
 import { formerWirings, hasBeenStable, isReleased, routersFor } from "../../routers/record.ts";
 import type { Router } from "../../routers/router.ts";
 import type { NamedService } from "../../routers/services.ts";
 import type { Side } from "../../routers/shared/side.ts";
 import { NO_PODS } from "../../routers/shared/side.ts";
+import { formerRouter, governs } from "./former-router.ts";
 import {
   type Handover,
   hasWeightOffStable,
@@ -52,36 +41,8 @@ interface Scene {
   readonly isBasic: boolean;
 }
 
-function governs(router: ConfiguredRouter, object: KubeObject): boolean {
-  return objectsOf(router).some((one) => keyOf(refOf(one)) === keyOf(refOf(object)));
-}
-
 function isLeft(later: Traffic, { name }: { name: string }): boolean {
   return !later.selectors.some((other) => other.name === name);
-}
-
-/** A former router, shown and let write only the objects that no later one governs. Undefined if they govern all. */
-function formerRouter(
-  configured: ConfiguredRouter,
-  later: readonly ObservedRouter[],
-  label: string,
-): ObservedRouter | undefined {
-  const { router, context } = configured;
-  const governorOf = (object: KubeObject): ObservedRouter | undefined =>
-    later.find((other) => other.router.name === router.name && governs(other, object));
-  const objects = objectsOf(configured);
-  const own = objects.filter((object) => !governorOf(object));
-  if (own.length === 0 && later.some((other) => other.router.name === router.name)) return undefined;
-  // The object that holds the subsets stays in sight, as the routes lead through them whoever governs it.
-  const shared = objects.find((object) => !own.includes(object) && isPinnedBy(context.rollout, object));
-  const hidden = objects.filter((object) => !own.includes(object) && !isPinnedBy(context.rollout, object));
-  const snapshot = { ...context.snapshot, objects: context.snapshot.objects.filter((one) => !hidden.includes(one)) };
-  const seen = { router: confinedTo(router, own), context: { ...context, snapshot } };
-  const state = stateOf(seen);
-  // Routes that name no Services lead through subsets, and so to no pod while the object that holds those is missing.
-  const lacksSubsets = state.splits.length > 0 && waysOf({ ...seen, state }).length === 0;
-  const subsets = lacksSubsets ? { stable: NO_PODS, canary: NO_PODS } : state.subsets;
-  return { ...seen, state: { ...state, subsets }, label: shared ? governorOf(shared)?.label : label };
 }
 
 /** A former router may have had another `maxTrafficWeight`. */

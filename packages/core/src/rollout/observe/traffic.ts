@@ -57,6 +57,8 @@ export interface ObservedRouter extends ConfiguredRouter {
   readonly state: RouterState;
   /** What its subsets are called after, if not its name. */
   readonly label?: string;
+  /** The names of the subsets that it shares with a later strategy's router. */
+  readonly governedNames?: Partial<Record<Side, string>>;
 }
 
 /** What an earlier strategy has yet to give back. With no route and no pin, it is only watched until the update ends. */
@@ -131,8 +133,8 @@ function hidingProblems(service: Service, side: Side, path: Problem["path"], set
   );
 }
 
-function subsetName({ router, label }: ObservedRouter, side: Side): string {
-  return `${label ?? router.name} ${side} subset`;
+export function subsetName({ router, label, governedNames }: ObservedRouter, side: Side): string {
+  return governedNames?.[side] ?? `${label ?? router.name} ${side} subset`;
 }
 
 export function subsetSelectors(router: ObservedRouter): Selector[] {
@@ -282,6 +284,11 @@ export function getsWeight(traffic: Traffic, hash: string | undefined): boolean 
 /** The sides on which a present router's route still leads to a destination that the Rollout has replaced. */
 export function replacedSides({ routers }: Pick<Traffic, "routers">): Side[] {
   return routers.flatMap(({ state }) => state.splits.flatMap(({ replaced = [] }) => replaced));
+}
+
+/** The replaced selector that still has this side's weight, if the record knows it. */
+export function predecessorOn({ selectors }: Traffic, side: Side): Selector | undefined {
+  return selectors.find((one) => one.replaced && one.side === side);
 }
 
 /** The routes whose weights follow the steps. */

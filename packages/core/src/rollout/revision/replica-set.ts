@@ -11,7 +11,13 @@ import { formatTime } from "../../support/time.ts";
 import { unfinishedHandovers } from "../classify/handover.ts";
 import { isBehindStable, wasBehindStable } from "../classify/scale-down.ts";
 import type { Role } from "../explanation.ts";
-import { annotationOf, hashAndRevision, type Revision, UNKNOWN_PREDECESSOR } from "../observe/revisions.ts";
+import {
+  annotationOf,
+  hashAndRevision,
+  type Revision,
+  UNKNOWN_PREDECESSOR,
+  wasReplaced,
+} from "../observe/revisions.ts";
 import { rolesOf } from "../observe/settings.ts";
 import type { Traffic } from "../observe/traffic.ts";
 import type { View } from "../observe/view.ts";
@@ -50,10 +56,12 @@ function ephemeralMetadataOf(
  * After a promotion that another controller recorded, only a canary's stable Service shows what was replaced.
  * A ping-pong pair swaps with the promotion.
  */
-function stillBehindStable({ settings, traffic, revisions, newest }: View): Revision | undefined {
+function stillBehindStable(view: View): Revision | undefined {
+  const { settings, traffic, revisions, newest } = view;
   const hash = traffic.selectors.find(({ side, hash }) => side === "stable" && hash !== newest.hash)?.hash;
+  // One that is known to have been replaced was put back by another writer, and must not displace a later one.
   return settings.strategy === "routed" && !settings.canary.pingPong && hash
-    ? revisions.find((other) => other.hash === hash && other.size > 0)
+    ? revisions.find((other) => other.hash === hash && other.size > 0 && !wasReplaced(view, other))
     : undefined;
 }
 

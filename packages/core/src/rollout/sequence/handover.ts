@@ -12,6 +12,7 @@ import type { Traffic } from "../observe/traffic.ts";
 import {
   hasWeightOffStable,
   type ObservedRouter,
+  predecessorOn,
   replacedSides,
   type Selector,
   selectedHash,
@@ -26,10 +27,6 @@ import { switchAll } from "./switches.ts";
 
 function pendingSplits({ state }: ObservedRouter): LiveWeights[] {
   return state.splits.filter(({ replaced }) => replaced?.length);
-}
-
-function predecessorOn({ selectors }: Traffic, side: Side): Selector | undefined {
-  return selectors.find((one) => one.replaced && one.side === side);
 }
 
 /** Whether the successors, which may still be pinned from an earlier use, serve as well as if they selected every pod. */

@@ -9,6 +9,7 @@ import type { SwitchState } from "../explanation.ts";
 import { missedLabel } from "../observe/reach.ts";
 import { podsWait, type Revision } from "../observe/revisions.ts";
 import type { Selector, Traffic } from "../observe/traffic.ts";
+import { selectedHash, subsetName } from "../observe/traffic.ts";
 import type { Plan } from "./plan.ts";
 import { addRouterEdits } from "./routes.ts";
 import { mayShiftTo, readyOf } from "./safety.ts";
@@ -72,7 +73,7 @@ function switchSubset(
 ): boolean {
   if (!router || from === hash) return false;
   const hashOn = (wanted: Side): string | undefined =>
-    wanted === side ? hash : plan.traffic.selectors.find((one) => one.router === router && one.side === wanted)?.hash;
+    wanted === side ? hash : selectedHash(plan.traffic, subsetName(router, wanted));
   const edits = router.router.setSubsets?.(router.context, { stable: hashOn("stable"), canary: hashOn("canary") });
   // A router has no edit for a subset that is gone, and nothing may count on that one having moved.
   return !!edits?.length && addRouterEdits(plan, router, edits, { type: "SwitchSubsets", reason });

@@ -82,6 +82,11 @@ export const istio: InternalRouter<Config> = {
   consults: replaceableHost,
   read,
 
+  subsetAt(context, side) {
+    const holder = ruleRefOf(context);
+    return holder && { holder, name: context.config.destinationRule?.[`${side}SubsetName`] };
+  },
+
   setWeights(context, weights) {
     const objects = presentVirtualServices(context);
     const rule = ruleOf(context);

@@ -1,6 +1,6 @@
 // What a Rollout still owes to the routes and Services that its spec has stopped naming.
 
-import { ANNOTATIONS, controllerOf, LABELS, sameJson } from "@rollstate/core/internal";
+import { ANNOTATIONS, controllerOf, LABELS, type Labels, sameJson } from "@rollstate/core/internal";
 import { findObject } from "../cluster/cluster.ts";
 import { sumOf } from "../cluster/maps.ts";
 import { items, labels, text } from "../view/fields.ts";
@@ -8,6 +8,7 @@ import type { Destination, Route } from "../view/routers/reading.ts";
 import { isNamed } from "../view/several.ts";
 import type { Entry } from "../view/split.ts";
 import { meets, shareOf } from "../view/split.ts";
+import type { Revision } from "../view/view.ts";
 import { isHeld, type Split, type UnnamedSplit, type View } from "../view/view.ts";
 import { idOf, names, type Wiring, wiringOf } from "../view/wiring.ts";
 import type { History } from "./history.ts";
@@ -112,10 +113,14 @@ export function onlyWeighsBack({ action, after: { routing } }: WriteEvidence): b
 
 /** A pinned Service may take over from an open one that reached no other pods than the new revision's. */
 export function onlyPinsShare({ action, before, after }: WriteEvidence): boolean {
-  const [was = 0, is = 0] = [before, after].map((view) => newestOf(view)?.share);
-  const isOpen = ({ pinned, workloads }: Entry): boolean => !pinned && workloads.includes(newestOf(before)?.name ?? "");
-  const wasOpen = before.splits.some(({ entries }) => entries.some(isOpen));
-  return action.type === "SetTrafficWeights" && wasOpen && is <= was + EPSILON;
+  const newest = newestOf(before);
+  if (action.type !== "SetTrafficWeights" || !newest) return false;
+  const shareIn = (split: Split | undefined, pinnedOnly: boolean): number =>
+    shareOf({ object: newest.replicaSet, ready: newest.ready }, split ? [split] : [], pinnedOnly);
+  const rises = (is: Split, pinnedOnly: boolean): boolean =>
+    shareIn(is, pinnedOnly) > shareIn(routeNamed(before, is.name), pinnedOnly) + EPSILON;
+  const pinning = [...after.splits, ...after.unnamed].filter((is) => rises(is, true));
+  return pinning.length > 0 && !pinning.some((is) => rises(is, false));
 }
 
 /** A route that has been given back gets no weight off its stable side again. */
@@ -318,6 +323,22 @@ export function mayBeStranded(view: View): boolean {
   return view.unnamed.some(({ handover }) => handover === "diverted") || strandedRoutes(view).length > 0;
 }
 
+/** Whether a former route has weight on a destination that could select stable's pods, and is pinned to others. */
+function isPinnedOffStable(view: View, { name }: Split): boolean {
+  const stable = stableOf(view);
+  const { destinations = [] } = view.routing.unnamed.find(({ route }) => route.name === name)?.route ?? {};
+  return destinations.some(
+    ({ weight, selector = {}, name }) =>
+      weight > 0 && !isTakenOver(view, name) && stable && isOffStable(selector, stable),
+  );
+}
+
+/** Whether the selector could pick stable's pods, and is pinned to another revision. */
+export function isOffStable(selector: Labels | undefined, stable: Revision): boolean {
+  const { [LABELS.podTemplateHash]: hash = stable.hash, ...rest } = selector ?? {};
+  return hash !== stable.hash && meets(stable.replicaSet, rest);
+}
+
 /** The view without the routes whose record went with an earlier Rollout. */
 export function withoutForgotten(view: View, { forgotten }: History): View {
   if (!forgotten) return view;
@@ -342,8 +363,8 @@ export function notGivenBack(view: View): Breach {
       handover === "pinned" &&
       entries.find((entry) => entry.pinned && canUnpin(view, entry.name) && !isTakenOver(view, entry.name));
     // A typing mistake must not unpin a Service.
-    if (pinned && (view.deleted || (isPromoted(view) && !saysInvalid(view) && !mayBeStranded(view))))
-      return `"${pinned.name}" was left selecting one revision`;
+    const mayStay = !isPromoted(view) || saysInvalid(view) || (mayBeStranded(view) && !isPinnedOffStable(view, split));
+    if (pinned && (view.deleted || !mayStay)) return `"${pinned.name}" was left selecting one revision`;
   }
   return undefined;
 }

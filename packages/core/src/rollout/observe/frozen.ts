@@ -1,9 +1,8 @@
 // An invalid spec stops an update and nothing else. This is the Rollout to follow meanwhile: whatever of the spec can
 // still be used, and for the rest what the cluster shows.
-import { type ClusterSnapshot, listOwned } from "../../cluster/snapshot.ts";
+import type { ClusterSnapshot } from "../../cluster/snapshot.ts";
 import { hashOf } from "../../identity/hash-label.ts";
 import { LABELS } from "../../resources/keys.ts";
-import { KINDS } from "../../resources/kinds.ts";
 import type { LabelSelector, ReplicaSet } from "../../resources/kubernetes.ts";
 import { type Rollout, rolloutSpecFields } from "../../resources/rollout.ts";
 import { namesWiring, recordOf, type Strategy } from "../../routers/index.ts";
@@ -79,12 +78,6 @@ function withUnknownTraffic(written: Rollout, selector: LabelSelector, extension
   const settings = settingsOf(rollout.spec, selector);
   const traffic = { selectors: [], routes: [], routers: [], handovers: [], untraced: settings.totalWeight };
   return { rollout, settings, traffic };
-}
-
-export function stableReplicaSet(snapshot: ClusterSnapshot, rollout: Rollout): ReplicaSet | undefined {
-  return listOwned<ReplicaSet>(snapshot, KINDS.replicaSet, rollout).find(
-    (replicaSet) => hashOf(replicaSet) === rollout.status?.stableRS && !replicaSet.metadata.deletionTimestamp,
-  );
 }
 
 export function selectorOf({ spec: { selector } }: ReplicaSet): LabelSelector {

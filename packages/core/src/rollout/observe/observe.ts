@@ -1,4 +1,5 @@
 import type { ClusterSnapshot } from "../../cluster/snapshot.ts";
+import { stableReplicaSet } from "../../identity/stable.ts";
 import { isOwnedBy } from "../../resources/kinds.ts";
 import type { ReplicaSet } from "../../resources/kubernetes.ts";
 import type { Problem } from "../../resources/problem.ts";
@@ -13,7 +14,7 @@ import { configWait, type TrackedConfig, trackConfig } from "../revision/config.
 import { type Identity, identify } from "../revision/identity.ts";
 import { bareTemplate } from "../revision/injected.ts";
 import { withFormerTraffic } from "./former.ts";
-import { followedRollout, frozenIdentity, MUST_BE_REPAIRED, selectorOf, stableReplicaSet } from "./frozen.ts";
+import { followedRollout, frozenIdentity, MUST_BE_REPAIRED, selectorOf } from "./frozen.ts";
 import { namesakeWait } from "./namesake.ts";
 import { observeRevisions, replicaSetsOf } from "./revisions.ts";
 import { analysisProblems, experimentStepProblems, observeRuns } from "./runs.ts";

@@ -115,10 +115,12 @@ export function handOver(plan: Plan): void {
       !weights || weights === live ? traffic : withRoutes(traffic, observed, { weights }),
     plan.traffic,
   );
-  const isMisled = sides.includes("stable") && (successorIsCrossed(plan) || successorIsCutOff(plan));
+  const isCutOff = sides.includes("stable") && successorIsCutOff(plan);
+  const isMisled = isCutOff || (sides.includes("stable") && successorIsCrossed(plan));
   const isHeldUp = isMisled || moves.some(({ weights }) => !weights);
   if (isHeldUp || !canTakeOver(plan, sides, next)) {
-    plan.wait({ on: "pods", message: "a new destination takes over the old one's weight once it has ready pods" });
+    const until = isCutOff ? "it selects stable's pods, or the update is promoted in full" : "it has ready pods";
+    plan.wait({ on: "pods", message: `a new destination takes over the old one's weight once ${until}` });
     return;
   }
   for (const { observed, live, weights = live } of moves) {

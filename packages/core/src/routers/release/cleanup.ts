@@ -2,6 +2,7 @@ import type { Edit } from "../../actions/edit.ts";
 import type { Need } from "../../cluster/need.ts";
 import { type ClusterSnapshot, find, listOwned } from "../../cluster/snapshot.ts";
 import { hashOf } from "../../identity/hash-label.ts";
+import { stableReplicaSet } from "../../identity/stable.ts";
 import { LABELS } from "../../resources/keys.ts";
 import { KINDS, type ObjectRef } from "../../resources/kinds.ts";
 import type { ReplicaSet, Service } from "../../resources/kubernetes.ts";
@@ -31,21 +32,15 @@ function readyOf({ metadata, spec, status }: ReplicaSet): number {
   return metadata.deletionTimestamp ? 0 : Math.min(spec.replicas ?? 1, status?.availableReplicas ?? 0);
 }
 
-function stableOf(snapshot: ClusterSnapshot, rollout: Rollout): ReplicaSet | undefined {
-  return listOwned<ReplicaSet>(snapshot, KINDS.replicaSet, rollout).find(
-    (one) => hashOf(one) === rollout.status?.stableRS && !one.metadata.deletionTimestamp,
-  );
-}
-
 /** Whether the stable revision has all the Rollout's pods. */
 export function isStableWhole(snapshot: ClusterSnapshot, rollout: Rollout): boolean {
-  const stable = stableOf(snapshot, rollout);
+  const stable = stableReplicaSet(snapshot, rollout);
   return stable !== undefined && readyOf(stable) >= (rollout.spec.replicas ?? 1);
 }
 
 /** Whether the Service asks for a label that the stable revision's pods lack. */
 export function missesStable(snapshot: ClusterSnapshot, service: ObjectRef, rollout: Rollout): boolean {
-  const stable = stableOf(snapshot, rollout);
+  const stable = stableReplicaSet(snapshot, rollout);
   return stable !== undefined && lackedLabel(find<Service>(snapshot, service), stable) !== undefined;
 }
 

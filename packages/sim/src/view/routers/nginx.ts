@@ -20,6 +20,9 @@ function routeOf(reading: Reading, name: unknown): Route {
   const weight = copy && setting("canary") === "true" ? Number(setting("canary-weight") ?? 0) : 0;
   const total = Math.max(100, Number(setting("canary-weight-total") ?? 100));
   const stable = sourceOf(copy) ?? wiring.stableService;
+  // An Ingress that a person has led elsewhere sends this Service nothing.
+  if (!twin && !paths.some(({ backend }) => backend === stable))
+    return { name: `Ingress ${name}`, object: twin, destinations: [] };
   const foreign = copies.find((each) => (sourceOf(each) ?? stable) !== stable);
   return {
     name: `Ingress ${name}`,

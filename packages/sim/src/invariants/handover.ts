@@ -1,6 +1,6 @@
 // What a Rollout still owes to the routes and Services that its spec has stopped naming.
 
-import { ANNOTATIONS, controllerOf, LABELS, type Labels, sameJson } from "@rollstate/core/internal";
+import { ANNOTATIONS, controllerOf, LABELS, sameJson } from "@rollstate/core/internal";
 import { findObject } from "../cluster/cluster.ts";
 import { sumOf } from "../cluster/maps.ts";
 import { items, labels, text } from "../view/fields.ts";
@@ -8,7 +8,6 @@ import type { Destination, Route } from "../view/routers/reading.ts";
 import { isNamed } from "../view/several.ts";
 import type { Entry } from "../view/split.ts";
 import { meets, shareOf } from "../view/split.ts";
-import type { Revision } from "../view/view.ts";
 import { isHeld, type Split, type UnnamedSplit, type View } from "../view/view.ts";
 import { idOf, names, type Wiring, wiringOf } from "../view/wiring.ts";
 import type { History } from "./history.ts";
@@ -323,22 +322,6 @@ export function mayBeStranded(view: View): boolean {
   return view.unnamed.some(({ handover }) => handover === "diverted") || strandedRoutes(view).length > 0;
 }
 
-/** Whether a former route has weight on a destination that could select stable's pods, and is pinned to others. */
-function isPinnedOffStable(view: View, { name }: Split): boolean {
-  const stable = stableOf(view);
-  const { destinations = [] } = view.routing.unnamed.find(({ route }) => route.name === name)?.route ?? {};
-  return destinations.some(
-    ({ weight, selector = {}, name }) =>
-      weight > 0 && !isTakenOver(view, name) && stable && isOffStable(selector, stable),
-  );
-}
-
-/** Whether the selector could pick stable's pods, and is pinned to another revision. */
-export function isOffStable(selector: Labels | undefined, stable: Revision): boolean {
-  const { [LABELS.podTemplateHash]: hash = stable.hash, ...rest } = selector ?? {};
-  return hash !== stable.hash && meets(stable.replicaSet, rest);
-}
-
 /** The view without the routes whose record went with an earlier Rollout. */
 export function withoutForgotten(view: View, { forgotten }: History): View {
   if (!forgotten) return view;
@@ -351,7 +334,10 @@ export function withoutForgotten(view: View, { forgotten }: History): View {
   return { ...view, unnamed, revisions };
 }
 
-/** What has not been given back, once no update is under way or the Rollout is gone. */
+/**
+ * What has not been given back, once no update is under way or the Rollout is gone. That a route which stays pinned
+ * leads to stable follows from the revisions' shares.
+ */
 export function notGivenBack(view: View): Breach {
   for (const split of view.unnamed) {
     const { name, handover, byHeader, weights, entries } = split;
@@ -363,8 +349,8 @@ export function notGivenBack(view: View): Breach {
       handover === "pinned" &&
       entries.find((entry) => entry.pinned && canUnpin(view, entry.name) && !isTakenOver(view, entry.name));
     // A typing mistake must not unpin a Service.
-    const mayStay = !isPromoted(view) || saysInvalid(view) || (mayBeStranded(view) && !isPinnedOffStable(view, split));
-    if (pinned && (view.deleted || !mayStay)) return `"${pinned.name}" was left selecting one revision`;
+    if (pinned && (view.deleted || (isPromoted(view) && !saysInvalid(view) && !mayBeStranded(view))))
+      return `"${pinned.name}" was left selecting one revision`;
   }
   return undefined;
 }

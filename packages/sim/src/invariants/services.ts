@@ -9,7 +9,7 @@ import { meets } from "../view/split.ts";
 import type { Revision, View } from "../view/view.ts";
 import { idOf, names } from "../view/wiring.ts";
 import { servicesOf } from "./as-specified/asked.ts";
-import { canUnpin, isOffStable, isPinnedService, mayBeStranded } from "./handover.ts";
+import { canUnpin, isPinnedService, mayBeStranded } from "./handover.ts";
 import type { Breach, WriteEvidence } from "./invariant.ts";
 import { canaryOf, isPlainCanary, isPromoted, saysInvalid, stableOf, withOrphans } from "./terms.ts";
 
@@ -49,10 +49,16 @@ export function emptiedStableService(view: View): string[] {
   return name && isEmptied && view.replicas > 0 && (view.step ?? 0) < view.stepCount ? [name] : [];
 }
 
+/** Whether the Service could select stable's pods, and is pinned to another revision. */
+function isOffStable(view: View, name: string | undefined, stable: Revision): boolean {
+  const { [LABELS.podTemplateHash]: hash = stable.hash, ...rest } = selectorOf(view, name) ?? {};
+  return hash !== stable.hash && meets(stable.replicaSet, rest);
+}
+
 /** Once an update has ended. */
 export function misplacedStableService(view: View, stable: Revision): Breach {
   const name = saysInvalid(view) ? undefined : unroutedStableService(view);
-  return isOffStable(selectorOf(view, name), stable) && `Service ${name} does not select ${stable.name}`;
+  return isOffStable(view, name, stable) && `Service ${name} does not select ${stable.name}`;
 }
 
 /** The Services that the Rollout has marked and pinned, and no longer names. */
@@ -72,6 +78,6 @@ export function abandonedService(view: View): Breach {
   const stable = stableOf(view);
   // Whether the route has a way back is judged with the route.
   const mayStay = !view.deleted && mayBeStranded(view);
-  const left = formerServices(view).find((name) => !mayStay || (stable && isOffStable(selectorOf(view, name), stable)));
+  const left = formerServices(view).find((name) => !mayStay || (stable && isOffStable(view, name, stable)));
   return left && `"${left}" was left selecting one revision`;
 }

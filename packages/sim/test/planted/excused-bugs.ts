@@ -28,6 +28,30 @@ const emptying = (replicaSet) =>
 const behind = (router) => manifestsOf({ spec: { replicas: 4 }, canary: { steps }, router });
 const patch = (kind, name, merge) => ({ patch: { kind, name, merge } });
 
+const weighed = (name, weights) => ({
+  name,
+  route: Object.entries(weights).map(([host, weight]) => ({ destination: { host }, weight })),
+});
+const twoRoutes = [
+  { apiVersion: "v1", kind: "Service", metadata: { name: "direct" }, spec: { selector: { app: "web" } } },
+  ...["first", "second"].map((name) => ({
+    apiVersion: "networking.istio.io/v1alpha3",
+    kind: "VirtualService",
+    metadata: { name },
+    spec: { hosts: [name], http: [weighed("main", { "web-stable": 100, "web-canary": 0 })] },
+  })),
+  ...routed()
+    .filter(({ kind }) => kind === "Service" || kind === "Rollout")
+    .map((object) =>
+      edited(object, ({ spec }) => {
+        if (!spec.strategy) return;
+        spec.replicas = 4;
+        spec.strategy.canary.steps = [{ setWeight: 10 }, { pause: {} }];
+        spec.strategy.canary.trafficRouting = { istio: { virtualServices: [{ name: "first" }, { name: "second" }] } };
+      }),
+    ),
+];
+
 const strangers = { app: "other" };
 const stranger = {
   apiVersion: "apps/v1",
@@ -431,6 +455,20 @@ export const EXCUSED_BUGS = [
           spec.backends = [{ service: "web-canary", weight: "100" }];
         }),
       ];
+    }),
+  },
+  {
+    bug: "a route gets more than its step's weight while another gives more still through an open Service",
+    story: [v2, patch("VirtualService", "second", { spec: { http: [weighed("main", { direct: 100 })] } })],
+    invariant: "gates-hold",
+    says: "was given 15%",
+    manifests: twoRoutes,
+    reconciler: tampering((actions, snapshot, { status }) => {
+      const first = ofKind(snapshot, "VirtualService").find(({ metadata }) => metadata.name === "first");
+      if (status?.phase !== "Degraded") return actions;
+      return writes("SetTrafficWeights", first, ({ spec }) => {
+        spec.http = [weighed("main", { "web-stable": 85, "web-canary": 15 })];
+      });
     }),
   },
   {

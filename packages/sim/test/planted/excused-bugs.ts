@@ -33,7 +33,7 @@ const weighed = (name, weights) => ({
   route: Object.entries(weights).map(([host, weight]) => ({ destination: { host }, weight })),
 });
 const twoRoutes = [
-  { apiVersion: "v1", kind: "Service", metadata: { name: "direct" }, spec: { selector: { app: "web" } } },
+  { ...routed().find(({ kind }) => kind === "Service"), metadata: { name: "direct" } },
   ...["first", "second"].map((name) => ({
     apiVersion: "networking.istio.io/v1alpha3",
     kind: "VirtualService",

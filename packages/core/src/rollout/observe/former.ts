@@ -10,6 +10,7 @@ import type { Router } from "../../routers/router.ts";
 import type { NamedService } from "../../routers/services.ts";
 import type { Side } from "../../routers/shared/side.ts";
 import { NO_PODS } from "../../routers/shared/side.ts";
+import { stateOf } from "../../routers/state.ts";
 import { formerRouter, governs } from "./former-router.ts";
 import {
   type Handover,
@@ -57,10 +58,27 @@ function onScale(route: WeightedRoute, from: number, to: number): WeightedRoute 
   return { ...route, weights, unsteered: true };
 }
 
+/** A person may have added the present canary Service to a former route, which fails if the proxy finds that empty. */
+function routeToPresentCanary(former: ObservedRouter, { rollout, totalWeight }: Scene): WeightedRoute[] {
+  const { router, context } = former;
+  const canary = servicesNamedBy(rollout).find(({ side }) => side === "canary")?.name;
+  const sides = [context.stableService, context.canaryService];
+  if (!canary || sides.includes(canary) || !router.neverEmpty?.includes("canary")) return [];
+  if (stateOf({ router, context: { ...context, canaryService: canary } }).splits.length === 0) return [];
+  const weights = weightsOf(totalWeight, 0, []);
+  return [{ stable: context.stableService, canary, weights, hasManagedRoutes: false, unsteered: true, router: former }];
+}
+
+function formerRoutes(router: ObservedRouter, scene: Scene): WeightedRoute[] {
+  const own = router.context.totalWeight;
+  const read = routesOf(router, own).map((route) => onScale(route, own, scene.totalWeight));
+  return [...read, ...routeToPresentCanary(router, scene)];
+}
+
 /** Whether one of these routers' routes fails whenever blue-green's preview Service is empty. */
-function needsPreview(routers: readonly ObservedRouter[], { rollout, totalWeight }: Scene): boolean {
-  const routes = routers.flatMap((router) => routesOf(router, totalWeight));
-  return isVitalCanary({ routes }, rollout.spec.strategy.blueGreen?.previewService);
+function needsPreview(routers: readonly ObservedRouter[], scene: Scene): boolean {
+  const routes = routers.flatMap((router) => formerRoutes(router, scene));
+  return isVitalCanary({ routes }, scene.rollout.spec.strategy.blueGreen?.previewService);
 }
 
 function withFormer(later: Traffic, wiring: Wiring, routers: readonly ObservedRouter[], scene: Scene): Traffic {
@@ -68,10 +86,7 @@ function withFormer(later: Traffic, wiring: Wiring, routers: readonly ObservedRo
   const rollout = wiredAs(scene.rollout, wiring);
   const names = entriesOf(wiring.strategy.canary).map(({ name }) => name);
   const replaced = replacedSides({ routers: later.routers.filter(({ router }) => names.includes(router.name)) });
-  const all = routers.flatMap((router) => {
-    const own = router.context.totalWeight;
-    return routesOf(router, own).map((route) => onScale(route, own, totalWeight));
-  });
+  const all = routers.flatMap((router) => formerRoutes(router, scene));
   const takesWeight = (side: Side): boolean =>
     side === "canary" || replaced.includes(side) || all.some(hasWeightOffStable);
   const selectors = [

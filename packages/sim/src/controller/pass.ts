@@ -68,7 +68,9 @@ export function commitLate(given: Session, { subject, action, cache }: Decision)
     action.type === "CreateAnalysisRun" ||
     action.type === "CreateExperiment" ||
     ("verb" in action && action.verb === "create");
-  commit(given, { subject, action, cache, comesBack });
+  const { status } = commit(given, { subject, action, cache, comesBack });
+  // The controller has to put right what it did not expect to be stored.
+  if (status < 300) spreadNews(given.world);
 }
 
 /** Sends a write to the API server, and has the invariants judge it by the `cache` that it was decided on. */

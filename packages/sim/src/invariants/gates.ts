@@ -4,7 +4,7 @@ import type { CanaryStep } from "@rollstate/core";
 import { parsePauseDuration, sameJson } from "@rollstate/core/internal";
 import { items } from "../view/fields.ts";
 import type { Revision, View } from "../view/view.ts";
-import { isStableCutOff } from "./as-specified/asked.ts";
+import { cutOffServices } from "./as-specified/asked.ts";
 import { blindness, rebirthBreach } from "./evidence.ts";
 import { endsOutage, leakBreach, onlyPinsShare, onlyWeighsBack, revivesRoute, withoutForgotten } from "./handover.ts";
 import { type Attempt, attemptOf, reshapes, shapeOf, startsOver } from "./history.ts";
@@ -119,6 +119,14 @@ function statusBreach(gates: Gates, from: number, after: View): Breach {
   return breach && `the new revision became stable although ${breach}`;
 }
 
+/** Whether a route has weight on a stable Service that misses stable's pods, and reaches the new revision's. */
+function usesCutOff(view: View): boolean {
+  const [cutOff, newest] = [cutOffServices(view), newestOf(view)?.name ?? ""];
+  return [...view.splits, ...view.unnamed]
+    .flatMap(({ entries }) => entries)
+    .some(({ name, workloads }) => cutOff.includes(name) && workloads.includes(newest));
+}
+
 function exposureBreach(gates: Gates, after: View): Breach {
   const { view } = gates;
   const { was, is } = changesOf(view, after).find(({ is }) => is.role === "new") ?? {};
@@ -144,7 +152,7 @@ function exposureBreach(gates: Gates, after: View): Breach {
   }
   // An open stable Service that misses stable's pods gives the new revision all that it is sent.
   const [had = 0, has = 0] = [view, after].map((each) => stableOf(each)?.share);
-  const isLedAround = gates.write.action.type === "SetTrafficWeights" && isStableCutOff(after) && has < had - EPSILON;
+  const isLedAround = gates.write.action.type === "SetTrafficWeights" && has < had - EPSILON && usesCutOff(after);
   if (isLedAround && is.share > Math.max(was.share, allowed) + EPSILON)
     return `${is.name} was given ${percent(is.share)} at step ${step}, through a Service that misses stable's pods`;
   // A route that is being handed over may still give it more than the step does, and that traffic needs pods.

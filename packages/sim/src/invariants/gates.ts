@@ -3,7 +3,10 @@
 import type { CanaryStep } from "@rollstate/core";
 import { parsePauseDuration, sameJson } from "@rollstate/core/internal";
 import { items } from "../view/fields.ts";
+import type { Destination } from "../view/routers/reading.ts";
+import { meets } from "../view/split.ts";
 import type { Revision, View } from "../view/view.ts";
+import { idOf } from "../view/wiring.ts";
 import { cutOffServices } from "./as-specified/asked.ts";
 import { blindness, rebirthBreach } from "./evidence.ts";
 import { endsOutage, leakBreach, onlyPinsShare, onlyWeighsBack, revivesRoute, withoutForgotten } from "./handover.ts";
@@ -119,12 +122,15 @@ function statusBreach(gates: Gates, from: number, after: View): Breach {
   return breach && `the new revision became stable although ${breach}`;
 }
 
-/** Whether a route has weight on a stable Service that misses stable's pods, and reaches the new revision's. */
+/** Whether a route has weight on a stable Service that misses stable's pods. A subset may have the same name. */
 function usesCutOff(view: View): boolean {
-  const [cutOff, newest] = [cutOffServices(view), newestOf(view)?.name ?? ""];
-  return [...view.splits, ...view.unnamed]
-    .flatMap(({ entries }) => entries)
-    .some(({ name, workloads }) => cutOff.includes(name) && workloads.includes(newest));
+  const { named, unnamed } = view.routing;
+  const cutOff = cutOffServices(view).map((name) => idOf("Service", name));
+  const isUsed = ({ id, weight, selector }: Destination): boolean =>
+    weight > 0 &&
+    cutOff.includes(id) &&
+    view.revisions.some(({ replicaSet }) => selector && meets(replicaSet, selector));
+  return [...named, ...unnamed.map(({ route }) => route)].some(({ destinations }) => destinations.some(isUsed));
 }
 
 function exposureBreach(gates: Gates, after: View): Breach {

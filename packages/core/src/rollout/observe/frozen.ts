@@ -58,7 +58,7 @@ export function followedRollout(
   for (const rollout of usableRollouts(written, recorded, extensions)) {
     const settings = settingsOf(rollout.spec, selector);
     const available = extensions.routers;
-    const { traffic, problems } = observeTraffic(snapshot, rollout, settings, { template: undefined, available });
+    const { traffic, problems } = observeTraffic(snapshot, rollout, settings, { available, isFrozen: true });
     if (problems.length === 0 || !record || namesWiring(record, rollout)) return { rollout, settings, traffic };
   }
   return recorded ? undefined : withUnknownTraffic(written, selector, extensions);

@@ -192,6 +192,11 @@ function confinedToClaims(observed: ObservedRouter): ObservedRouter {
   return { ...observed, router: { ...confinedTo(router, marked), setManagedRoutes } };
 }
 
+/** Under an invalid spec, a new object could take the traffic to a Service that is gone. */
+function creatingNothing(observed: ObservedRouter): ObservedRouter {
+  return { ...observed, router: confinedTo(observed.router, objectsOf(observed)) };
+}
+
 const UNREAD_SPLITS_MAX = 100;
 
 /** What cannot be read may have any split. Joining the sides does most harm where each had just enough pods. */
@@ -212,7 +217,7 @@ export function observeTraffic(
   snapshot: ClusterSnapshot,
   rollout: Rollout,
   settings: Settings,
-  { template, available }: { template: PodTemplate | undefined; available: readonly Router[] },
+  { template, available, isFrozen }: { template?: PodTemplate; available: readonly Router[]; isFrozen?: true },
 ): { traffic: Traffic; problems: Problem[] } {
   const { totalWeight, blueGreen } = settings;
   const problems: Problem[] = [];
@@ -233,7 +238,7 @@ export function observeTraffic(
   for (const configured of routersOf(snapshot, rollout, available)) {
     const read = { state: stateOf(configured), ...configured };
     const found = routerProblems(read);
-    const router = found.length > 0 ? confinedToClaims(read) : read;
+    const router = found.length > 0 ? confinedToClaims(read) : isFrozen ? creatingNothing(read) : read;
     problems.push(...found);
     routers.push(router);
     selectors.push(...subsetSelectors(router));

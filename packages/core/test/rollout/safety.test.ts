@@ -44,8 +44,9 @@ test("a superseded canary's unready pods go, however few pods are ready", () => 
   expect(last.replicaSet("v2").spec.replicas).toBe(0);
 });
 
-test("a Service whose hash a GitOps tool has removed is pinned again without waiting for every pod", () => {
-  expect(play(basic({}), [cap("v1", 1), unpin]).last.selects.stable).toBe("v1");
+test("a Service whose hash a GitOps tool has removed waits for every pod only while there is one revision", () => {
+  expect(play(basic({}), [cap("v1", 1), unpin]).last.selects.stable).toBeUndefined();
+  expect(play(basic({ steps: gated(50) }), [v2, cap("v1", 1), unpin]).last.selects.stable).toBe("v1");
 });
 
 function pingPong(steps) {

@@ -61,10 +61,16 @@ export function awaitsOpenService(view: View): boolean {
   return view.traffic.selectors.some((selector) => servedBy(view, selector) === "unread");
 }
 
-/** A selector with no hash may be serving a Deployment's pods. Pinning it to a few of ours would overload them. */
-function mayServeOthers({ workload }: View, { hash, service }: Selector): boolean {
-  const wasPinned = service?.metadata.annotations?.[ANNOTATIONS.managedBy] !== undefined;
-  return hash === undefined && (!wasPinned || runsPods(workload));
+/**
+ * A selector with no hash may be serving a Deployment's pods. Pinning it to a few of ours would overload them. One that
+ * has only lost its hash is taken not to, where waiting would leave it open to another revision.
+ */
+function mayServeOthers(view: View, selector: Selector): boolean {
+  const { workload, revisions, stable, newest } = view;
+  if (selector.hash !== undefined) return false;
+  const wasPinned = selector.service?.metadata.annotations?.[ANNOTATIONS.managedBy] !== undefined;
+  const isUrgent = stable !== newest || revisions.some((other) => other !== stable && other.size > 0);
+  return !wasPinned || !isUrgent || runsPods(workload) || servedBy(view, selector) === "others";
 }
 
 export function selectorTarget(view: View, selector: Selector, revision: RevisionTarget): SelectorTarget {

@@ -187,9 +187,12 @@ function observed(history: History, before: View, after: View, nowMs: number): H
       else if (!stableOf(before) && stables.at(-1) !== name && stableUid !== history.stableUid)
         stables = stables.slice(0, stables.indexOf(name) + 1);
     }
-    // A drain from before it became stable again says nothing of the next one.
-    const isBack = role === "stable" && stableOf(before) !== undefined && stableOf(before)?.name !== name;
-    if (pinnedShare > 0 || size === 0 || isBack) drainedMs = without(drainedMs, name);
+    if (pinnedShare > 0 || size === 0) drainedMs = without(drainedMs, name);
+  }
+  // One that is asked for again gets a new number, and its last turn's delay is over.
+  for (const { name, number } of drainedMs.size > 0 ? withOrphans(before) : []) {
+    if (withOrphans(after).some((is) => is.name === name && Number(is.number) > Number(number)))
+      drainedMs = without(drainedMs, name);
   }
   const attempt = progressed(history, before, after, nowMs);
   // It has had its turn as a canary once it has the highest number.

@@ -74,10 +74,11 @@ export function refusalsAfter(
   const last = writes[outcomes.length - 1];
   const answer = last && refusalOf(last, outcomes.at(-1));
   // Evictions share one refusal, the latest. They wait behind any other write, so they may be missing because of that.
-  const evictionsWait =
-    answer !== undefined && last?.type !== "EvictPod" && !applied.some((key) => key.startsWith("EvictPod"));
+  const failed = last !== undefined && outcomes.at(-1)?.kind !== "applied";
+  const isReplaced = last?.type === "EvictPod" && answer !== undefined;
+  const evictionsWait = !isReplaced && !applied.some((key) => key.startsWith("EvictPod"));
   const isWanted = ({ type, target }: Refusal): boolean =>
-    type === "EvictPod" && answer !== undefined ? evictionsWait : wanted.includes(keyOf(target));
+    type === "EvictPod" && failed ? evictionsWait : wanted.includes(keyOf(target));
   const kept = before.filter((each) => !applied.includes(writeKey(each)) && isWanted(each));
   if (!last || answer === undefined) return kept;
 

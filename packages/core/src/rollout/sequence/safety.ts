@@ -5,7 +5,7 @@ import { statusIsFresh } from "../../cluster/replica-set.ts";
 import { asReached, mayReachOthers } from "../observe/reach.ts";
 import type { Revision } from "../observe/revisions.ts";
 import { statusMayMislead } from "../observe/revisions.ts";
-import { loadOn, type Traffic, weightOn } from "../observe/traffic.ts";
+import { hasWeightOffStable, loadOn, type Traffic, weightOn } from "../observe/traffic.ts";
 import { mayStillReach } from "../observe/verified.ts";
 import { podsForWeight } from "../observe/weights.ts";
 import type { Plan } from "./plan.ts";
@@ -86,6 +86,13 @@ function mostLoadOn({ traffic, revisions }: Plan, hash: string | undefined): num
   return Math.max(loadOn(traffic, hash), loadOn(asReached(traffic, revisions), hash));
 }
 
+/** Whatever `maxUnavailable` allows, a route to an open Service needs some pod, and all until it has been given back. */
+function neededByOpenServices({ traffic, desired: { limits } }: Plan): number {
+  const open = traffic.routes.filter((route) => weightOn(traffic, route, undefined) > 0);
+  if (open.some((route) => route.unsteered && hasWeightOffStable(route))) return limits.replicas;
+  return loadOn(traffic, undefined) > 0 ? Math.min(1, limits.replicas) : 0;
+}
+
 /**
  * The rule that keeps stable's pods, and any other revision's: the least size that it may be shrunk to now. With 10
  * replicas at weight 25, stable keeps 8 pods for its traffic, and all 10 for as long as no canary pod is ready.
@@ -97,8 +104,7 @@ export function sizeFloor(plan: Plan, revision: Revision): number {
   const forWeight = needed > 0 ? Math.max(1, needed - maxMissing) : 0;
   const forTraffic = mayStillReach(plan.traffic, revision.hash) ? Math.max(forWeight, limits.replicas) : forWeight;
 
-  // A route to an open Service needs some pod, whatever `maxUnavailable` allows.
-  const readyMin = Math.max(limits.readyMin, loadOn(plan.traffic, undefined) > 0 ? Math.min(1, limits.replicas) : 0);
+  const readyMin = Math.max(limits.readyMin, neededByOpenServices(plan));
   // Never scale stable below canary availability: what the others' ready pods leave uncovered, this one keeps.
   const uncovered = readyMin - (readyTotal(plan) - readyOf(plan, revision));
   // Stable's unready pods may recover, and are all there is to go back to. Any other's can simply go.

@@ -13,7 +13,6 @@ import { idOf, names, type Wiring, wiringOf } from "../view/wiring.ts";
 import type { History } from "./history.ts";
 import type { Breach, WriteEvidence } from "./invariant.ts";
 import {
-  canaryOf,
   EPSILON,
   idlePingPong,
   isPlainCanary,
@@ -152,8 +151,10 @@ export function revivesRoute({ before, after }: WriteEvidence): boolean {
 export function endsOutage(write: WriteEvidence): boolean {
   const { action, before, after } = write;
   if (action.type !== "SetTrafficWeights" || (before.routed && !revivesRoute(write))) return false;
+  const isStable = (name: string): boolean =>
+    after.routing.present.stableSide.includes(idOf("Service", name)) && name !== idlePingPong(after);
   const isCrossed = ({ name, pinned, workloads }: Entry): boolean =>
-    pinned && name === canaryOf(after)?.stableService && workloads.includes(newestOf(after)?.name ?? "");
+    pinned && isStable(name) && workloads.includes(newestOf(after)?.name ?? "");
   const wasEdited = after.routing.followed.length > 1 && after.splits.some(({ entries }) => entries.some(isCrossed));
   return wasEdited || (before.revisions.every(({ share }) => share === 0) && !stableOf(before)?.ready);
 }

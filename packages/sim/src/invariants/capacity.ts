@@ -283,7 +283,8 @@ function owedSeconds({ before, history }: WriteEvidence, { name, hash, role }: R
   const delay = (after: keyof Delays): number => Math.min(delaysOf(before)[after], history.delays?.[after] ?? Infinity);
   if (role === "new") {
     const owed = aborted && replicas >= history.attempt.replicasPeak;
-    return owed ? delay("aborted") : 0;
+    // A former stable that could not be given its new number is still in the drain that its successor's promotion began.
+    return owed ? Math.min(delay("aborted"), history.stables.includes(name) ? delay("promoted") : Infinity) : 0;
   }
   const draining = revisions.filter((each) => each.role === "old" && each.size > 0).length;
   const overLimit = draining > (strategyOf(before)?.scaleDownDelayRevisionLimit ?? Infinity);

@@ -42,6 +42,24 @@ describe("when Istio replaces NGINX under dynamicStableScale", () => {
   });
 });
 
+test("a replaced VirtualService keeps the pods behind the subsets that it shares with its successor", () => {
+  const app = { spec: { replicas: 4 }, canary: { steps, dynamicStableScale: true }, router: "istioSubsets" };
+  const manifests = manifestsOf(app);
+  const first = manifests.find(({ kind }) => kind === "VirtualService");
+  const strategy = structuredClone(strategyOf(app));
+  strategy.canary.trafficRouting.istio.virtualService.name = "next";
+  const next = { ...first, metadata: { ...first.metadata, name: "next" } };
+  const { failing, last } = play([next, ...manifests], [v2, { strategy }, PROMOTE, LATER]);
+  expect([failing, last.step, last.revisions.map(({ size }) => size)]).toEqual([0, 3, [4, 4]]);
+});
+
+test("the run says if a former route reaches the new revision through what was its stable Service", () => {
+  const manifests = manifestsOf({ spec: { replicas: 4 }, canary: { steps }, router: "traefik" });
+  const blueGreen = { activeService: "web-canary", previewService: "web-stable", autoPromotionEnabled: false };
+  const { notes } = play(manifests, [{ strategy: { blueGreen } }, LATER, v2, LATER]);
+  expect(notes).toContainEqual(expect.stringMatching(/^TraefikService web sent 100% of its requests to web-.* 0%$/));
+});
+
 describe("Traefik's canary Service, as blue-green's preview", () => {
   const manifests = manifestsOf({ spec: { replicas: 2 }, canary: { steps }, router: "traefik" });
   const edit = (fields) => ({

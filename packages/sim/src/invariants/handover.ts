@@ -171,16 +171,17 @@ function authorsOf({ routing: { present, wirings, unnamed } }: View, { name }: S
   return wirings.filter((each) => each !== present && each.routers.some(([used]) => used === router));
 }
 
-/** Whether a former route leads only to the pinned stable Service that it was written for, and that is still the spec's. */
+/** Whether a former route leads only to the pinned stable Service or subset that it was written for, and that is still the spec's. */
 function isHome(view: View, split: Split): boolean {
   const { present, named, unnamed } = view.routing;
-  const object = unnamed.find(({ route }) => route.name === split.name)?.route.object;
+  const { object, destinations = [] } = unnamed.find(({ route }) => route.name === split.name)?.route ?? {};
   // An object that the spec still names follows the new spec at once.
   if (!object || named.some((route) => route.object === object)) return false;
   const authors = authorsOf(view, split);
-  return split.entries.every(({ name: service, pinned }) => {
-    const isStable = ({ stableSide }: Wiring): boolean => stableSide.includes(idOf("Service", service));
-    return pinned && service !== idlePingPong(view) && isStable(present) && authors.some(isStable);
+  return split.entries.every(({ name, pinned }) => {
+    const isStable = ({ stableSide }: Wiring): boolean =>
+      destinations.some((each) => each.name === name && stableSide.includes(each.id));
+    return pinned && name !== idlePingPong(view) && isStable(present) && authors.some(isStable);
   });
 }
 

@@ -120,10 +120,7 @@ function withFormer(later: Traffic, wiring: Wiring, routers: readonly ObservedRo
   const isUnderWay = isUpdating(later, scene.newestHash, rollout.status?.stableRS);
   const isVital = needsPreview(routers, scene);
   const held = isUnderWay
-    ? [
-        ...pinned,
-        ...later.selectors.filter(({ side, hash, router, former }) => side === "stable" && hash && (!router || former)),
-      ]
+    ? [...pinned, ...later.selectors.filter(({ side, hash }) => side === "stable" && hash)]
     : pinned;
   const routes = all.filter((route) => isVital || isDiverted(route) || held.some(({ name }) => name === route.stable));
   const lasts = isVital || selectors.some((selector) => selector.replaced);

@@ -67,6 +67,11 @@ export function contestsIn({ feedback: { recentWrites = [] }, nowMs }: ClusterSn
     });
 }
 
+/** Whether a contested write has had to be made again since then, as far as is remembered. */
+export function wasContestedSince({ feedback: { recentWrites = [] } }: ClusterSnapshot, timeMs: number): boolean {
+  return recentWrites.some(({ undoings, sinceMs }) => undoings >= UNDOINGS_TO_CONTEST && sinceMs > timeMs);
+}
+
 /** Whether this write was undone too recently to be made again. Another value, as in an abort, is never held back. */
 export function isBackingOff(snapshot: ClusterSnapshot, action: Action): boolean {
   if (!isWrite(action)) return false;

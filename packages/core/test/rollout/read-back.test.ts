@@ -1,7 +1,18 @@
 import { createReconciler, outcomeOf } from "@rollstate/core";
 import { describe, expect, test } from "vitest";
 import { smi } from "../../src/routers/smi.ts";
-import { basic, blueGreen, explained, gated, PROMOTE, play, routed } from "./rig.ts";
+import {
+  ANALYSIS,
+  analysisTemplate,
+  basic,
+  blueGreen,
+  errors,
+  explained,
+  gated,
+  PROMOTE,
+  play,
+  routed,
+} from "./rig.ts";
 
 const v2 = { deploy: "v2" };
 
@@ -147,6 +158,44 @@ describe("a write that is put back every time", () => {
     const tries = writes.filter(({ action, atMs }) => action.type === "SetTrafficWeights" && atMs < after[0].atMs);
     expect(tries.length).toBeLessThan(25);
     expect(after[1]).toMatchObject({ phase: "Healthy", stable: "v2", message: "" });
+  });
+
+  describe("under a gate's run", () => {
+    const template = analysisTemplate({ interval: "30s", count: 4 });
+    const arm = { name: "trial", specRef: "canary" };
+    const GATES = [
+      ["a step's analysis", routed({ steps: [{ setWeight: 25 }, { analysis: ANALYSIS }] }), "AnalysisRun"],
+      [
+        "an experiment",
+        routed({ steps: [{ setWeight: 25 }, { experiment: { duration: "90s", templates: [arm] } }] }),
+        "Experiment",
+      ],
+      ["a preview's analysis", blueGreen({ prePromotionAnalysis: ANALYSIS }), "AnalysisRun"],
+      ["an analysis after the switch", blueGreen({ postPromotionAnalysis: ANALYSIS }), "AnalysisRun"],
+    ];
+    const fight = (manifests, duration) => {
+      const name = manifests[1].metadata.name;
+      return [
+        { revert: { kind: "Service", name } },
+        { putBack: { kind: "Service", name, after: "1s", for: duration } },
+      ];
+    };
+
+    test.each(GATES.flatMap((gate) => ["20s", "5m"].map((duration) => [gate[0], duration, ...gate.slice(1)])))(
+      "has %s run again after a contest of %s",
+      (_, duration, manifests, kind) => {
+        const events = [errors(0), v2, fight(manifests, duration), { wait: "10m" }];
+        const { last } = play([template, ...manifests], events);
+        expect(last).toMatchObject({ phase: "Healthy", stable: "v2" });
+        expect(last.all(kind).map(({ status }) => status.phase)).toEqual(["Successful", "Successful"]);
+      },
+    );
+
+    test("lets it fail all the same", () => {
+      const manifests = blueGreen({ postPromotionAnalysis: ANALYSIS });
+      const events = [errors(0), v2, fight(manifests, "5m"), { wait: "20s" }, errors(3), { wait: "30s" }];
+      expect(play([template, ...manifests], events).last).toMatchObject({ phase: "Degraded", traffic: "v1:100" });
+    });
   });
 
   test("keeps a blue-green release from becoming stable", () => {

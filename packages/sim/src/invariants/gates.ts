@@ -2,15 +2,16 @@
 
 import type { CanaryStep } from "@rollstate/core";
 import { parsePauseDuration, sameJson } from "@rollstate/core/internal";
+import { findObject } from "../cluster/cluster.ts";
 import { items } from "../view/fields.ts";
 import type { Destination } from "../view/routers/reading.ts";
 import { meets } from "../view/split.ts";
 import type { Revision, View } from "../view/view.ts";
 import { idOf } from "../view/wiring.ts";
-import { cutOffServices } from "./as-specified/asked.ts";
+import { cutOffServices, timeAt } from "./as-specified/asked.ts";
 import { blindness, rebirthBreach } from "./evidence.ts";
 import { endsOutage, leakBreach, onlyPinsShare, onlyWeighsBack, revivesRoute, withoutForgotten } from "./handover.ts";
-import { type Attempt, attemptOf, reshapes, shapeOf, startsOver } from "./history.ts";
+import { type Attempt, attemptOf, contestsSince, reshapes, shapeOf, startsOver } from "./history.ts";
 import type { Breach, BuiltInInvariant, WriteEvidence } from "./invariant.ts";
 import { GOES_FORWARD, LEAVES_REVISION } from "./premises.ts";
 import { pluginBreach, unearnedSuccess } from "./step-plugins.ts";
@@ -43,9 +44,17 @@ interface Gates {
 /** Charts often render an analysis with no template, which asks for nothing. */
 const asksForRun = (analysis: unknown): boolean => items(analysis, "templates").length > 0;
 
-function trialBreach({ attempt }: Gates, purpose: string): Breach {
-  const result = attempt.trials.findLast((trial) => trial.purpose === purpose)?.result ?? "never started";
-  return result !== "Successful" && `its analysis or experiment is not Successful (${result})`;
+function trialBreach({ attempt, write }: Gates, purpose: string): Breach {
+  const trial = attempt.trials.findLast((each) => each.purpose === purpose);
+  if (trial?.result !== "Successful")
+    return `its analysis or experiment is not Successful (${trial?.result ?? "never started"})`;
+  const completedMs = timeAt(findObject(write.before.objects, trial.kind, trial.name), "status", "completedAt");
+  const isSpoilt = contestsSince(write, trial).some(({ sinceMs }) => sinceMs < (completedMs ?? Infinity));
+  return isSpoilt && `${trial.name} ran while another writer kept putting our writes back`;
+}
+
+function weightsAreContested({ contested, nowMs }: WriteEvidence): boolean {
+  return contested.some(({ type, sinceMs }) => type === "SetTrafficWeights" && nowMs < sinceMs + 60_000);
 }
 
 /** Kubernetes stores times in whole seconds, so a wait may be counted from the start of one. */
@@ -68,7 +77,7 @@ function stepBreach(gates: Gates, step: CanaryStep | undefined, index: number, i
   const { attempt } = gates;
   if (isPresent && attempt.approved) return undefined;
   const watchesCanary = step?.pause || step?.analysis || step?.experiment;
-  if (watchesCanary && gates.write.weightsAreContested) return "another writer keeps putting its weights back";
+  if (watchesCanary && weightsAreContested(gates.write)) return "another writer keeps putting its weights back";
   const unfinished = step?.plugin && pluginBreach(gates.write, index);
   if (unfinished) return unfinished;
   if (asksForRun(step?.analysis) || step?.experiment) return trialBreach(gates, `Step ${index}`);

@@ -34,7 +34,7 @@ export interface Trial {
   readonly purpose: string;
   /** Its phase. `Cancelled` if it was stopped or deleted before its verdict. */
   readonly result: string;
-  /** Someone else deleted it or took it out of the spec, perhaps before the controller saw its verdict. */
+  /** Someone else deleted it, took it out of the spec or kept undoing what it was to measure, so its verdict may not count. */
   readonly lost?: boolean;
 }
 
@@ -318,6 +318,13 @@ export function startedTrial({ action, subject, before }: WriteEvidence): KubeOb
   return starts && subject.metadata.uid === before.rollout.metadata.uid ? action.object : undefined;
 }
 
+/** The contested writes that have had to be made again since this gate's run was created. */
+export function contestsSince({ before, contested }: WriteEvidence, trial: Trial): WriteEvidence["contested"] {
+  if (contested.length === 0 || trial.purpose === "Background") return [];
+  const createdMs = parseTime(findObject(before.objects, trial.kind, trial.name)?.metadata.creationTimestamp);
+  return contested.filter(({ sinceMs }) => sinceMs > (createdMs ?? Infinity));
+}
+
 function stageChanged(before: View, after: View): boolean {
   const stable = ({ rollout }: View): string | undefined => rollout.status?.stableRS;
   const moved = before.step !== after.step || before.aborted !== after.aborted || stable(before) !== stable(after);
@@ -401,6 +408,8 @@ export function rememberWrite(context: WriteEvidence, change: CacheEntry): Histo
     if (drained && !onlyUnpins(name) && !isStuck) drainedMs = withEntry(drainedMs, name, nowMs);
   }
 
+  const doubted = (each: Trial): Trial => (contestsSince(context, each).length > 0 ? { ...each, lost: true } : each);
+  if (context.contested.length > 0) attempt = { ...attempt, trials: attempt.trials.map(doubted) };
   const trial = startedTrial(context);
   if (trial) {
     const started = {

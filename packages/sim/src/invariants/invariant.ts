@@ -28,8 +28,8 @@ export interface WriteEvidence extends WriteContext {
   readonly replies: readonly Reply[];
   /** Whether the API server turned the last try at such a write down. */
   isBeingRefused(type: WriteAction["type"], name: string): boolean;
-  /** Whether another writer has lately put a route's weights back for the third time or more. */
-  readonly weightsAreContested: boolean;
+  /** The writes that another writer has put back three times or more, each with the time when it was last made. */
+  readonly contested: readonly { readonly type: WriteAction["type"]; readonly sinceMs: number }[];
   /** The object as the controller knew it when it decided, if it knew it at all. */
   asDecided<T extends KubeObject>(object: T): T;
 }

@@ -124,9 +124,7 @@ export function judgeWrite(
       [...world.controller.subjects.values()].some(({ refusals }) =>
         refusals.some((each) => each.type === type && each.target.name === name),
       ),
-    weightsAreContested: !!tracked?.recentWrites.some(
-      ({ type, undoings, sinceMs }) => type === "SetTrafficWeights" && undoings >= 3 && nowMs < sinceMs + 60_000,
-    ),
+    contested: tracked?.recentWrites.filter(({ undoings }) => undoings >= 3) ?? [],
     asDecided(object) {
       const known = cache.get(addressOfObject(object))?.object;
       return known && known.metadata.uid === object.metadata.uid ? (known as typeof object) : object;

@@ -2,16 +2,18 @@
 import { match } from "ts-pattern";
 import { type AnalysisRun, runStall, runVerdict } from "../../analysis/index.ts";
 import { find } from "../../cluster/snapshot.ts";
+import { wasContestedSince } from "../../controller/recent-writes.ts";
 import { buildExperiment, experimentStall, experimentState, experimentVerdict } from "../../experiment/index.ts";
 import type { Experiment } from "../../resources/experiment.ts";
 import { isOwnedBy, KINDS, type Kind, namespaceOf, refTo } from "../../resources/kinds.ts";
 import type { KubeObject } from "../../resources/kubernetes.ts";
 import { formatProblems } from "../../resources/problem.ts";
 import { clip } from "../../support/size.ts";
+import { parseTime } from "../../support/time.ts";
 import { analysisUseAt, phaseToRecord, RUN_PURPOSES, type RunPurpose } from "../observe/runs.ts";
 import type { View } from "../observe/view.ts";
 import type { Attempt, PauseReason } from "./attempt.ts";
-import { DONE, type Gate, type Verdict } from "./gate.ts";
+import { type ClosedGate, DONE, type Gate, isClosed, uncontestedGate, type Verdict } from "./gate.ts";
 
 interface Naming {
   readonly kind: Kind;
@@ -70,6 +72,19 @@ function unfinishedRun({ snapshot }: View, name: string, run: AnalysisRun | unde
   return { state: "analysing", wait: { on: "analysis", message: `AnalysisRun ${name} is running`, until } };
 }
 
+/**
+ * A run that passes while another writer keeps putting our writes back may not have measured the new revision at all.
+ * It is left to run, as it may still fail, but its pass waits for the contest to end, and counts only if it began after it.
+ */
+function doubtAbout(view: View, passed: KubeObject | false | undefined): ClosedGate | "spoilt" | undefined {
+  if (!passed) return undefined;
+  const gate = uncontestedGate(view);
+  if (isClosed(gate)) return gate;
+  return wasContestedSince(view.snapshot, parseTime(passed.metadata.creationTimestamp) ?? Infinity)
+    ? "spoilt"
+    : undefined;
+}
+
 export function analysisGate(view: View, attempt: Attempt, purpose: RunPurpose): Verdict {
   if (!analysisUseAt(view.rollout, purpose, attempt.stepIndex)) return { gate: DONE, attempt };
   const suffix = { Step: `-${attempt.stepIndex}`, Background: "", PrePromotion: "-pre", PostPromotion: "-post" }[
@@ -77,8 +92,13 @@ export function analysisGate(view: View, attempt: Attempt, purpose: RunPurpose):
   ];
   const naming: Naming = { kind: KINDS.analysisRun, suffix, separator: "." };
   const recorded = attempt.runs[purpose];
-  const triedAgain = attempt.resumed && recorded?.status === "Inconclusive";
-  const kept = triedAgain ? undefined : usableName(view, naming, recorded?.name);
+  const usable = usableName(view, naming, recorded?.name);
+  const earlier = usable === undefined ? undefined : lookUp<AnalysisRun>(view, naming.kind, usable);
+  const isNews = purpose !== "Background" && recorded?.status !== "Successful";
+  const doubt = doubtAbout(view, isNews && earlier && runVerdict(earlier).kind === "passed" && earlier);
+  if (doubt && doubt !== "spoilt") return { gate: doubt, attempt };
+  const triedAgain = doubt || (attempt.resumed && recorded?.status === "Inconclusive");
+  const kept = triedAgain ? undefined : usable;
   if (kept === undefined && view.externalPause) {
     return {
       gate: { state: "analysing", wait: view.externalPause },
@@ -87,7 +107,7 @@ export function analysisGate(view: View, attempt: Attempt, purpose: RunPurpose):
   }
 
   const name = kept ?? freshName(view, naming, recorded?.name);
-  const run = lookUp<AnalysisRun>(view, naming.kind, name);
+  const run = kept === undefined ? undefined : earlier;
   // A run that passed may since have been cleaned away.
   if (!run && kept && recorded?.status === "Successful") return { gate: DONE, attempt };
   const { kind, message } = run ? runVerdict(run) : ({ kind: "running", message: "" } as const);
@@ -142,8 +162,10 @@ export function experimentGate(view: View, attempt: Attempt): Verdict {
   const naming: Naming = { kind: KINDS.experiment, suffix: `-${attempt.stepIndex}`, separator: "-" };
   const usable = usableName(view, naming, attempt.experiment);
   const earlier = usable === undefined ? undefined : lookUp<Experiment>(view, naming.kind, usable);
-  const triedAgain =
-    attempt.resumed && earlier && ["inconclusive", "terminated"].includes(experimentVerdict(earlier).kind);
+  const outcome = earlier && experimentVerdict(earlier).kind;
+  const doubt = doubtAbout(view, outcome === "passed" && earlier);
+  if (doubt && doubt !== "spoilt") return { gate: doubt, attempt };
+  const triedAgain = doubt || (attempt.resumed && (outcome === "inconclusive" || outcome === "terminated"));
   const kept = triedAgain ? undefined : usable;
   if (kept === undefined && view.externalPause) {
     return {

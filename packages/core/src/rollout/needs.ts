@@ -59,7 +59,7 @@ function referencedBy(snapshot: ClusterSnapshot, rollout: Rollout, { routers }: 
     ...candidateRefs(rollout, config, pods?.workload),
     ...namesakeNeeds(snapshot, rollout),
     ...orderNeeds(snapshot, rollout),
-    ...openServiceNeeds(snapshot, rollout),
+    ...openServiceNeeds(snapshot, rollout, routers),
     ...namedInStatus(rollout),
     ...stallNeeds(snapshot, rollout),
     ...stepJobNeeds(rollout),

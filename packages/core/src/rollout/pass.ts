@@ -12,6 +12,7 @@ import { rivalWaits } from "./classify/rivals.ts";
 import { decide } from "./decide/decide.ts";
 import type { Wait } from "./explanation.ts";
 import { observe } from "./observe/observe.ts";
+import { openServiceWaits } from "./observe/open-service.ts";
 import { emptyServiceWaits } from "./observe/reach.ts";
 import type { View } from "./observe/view.ts";
 import type { Extensions } from "./plugins.ts";
@@ -71,6 +72,7 @@ function waitsOf(view: View, states: Classification): Wait[] {
     endings.wait,
     ...view.checks.map(({ wait }) => wait),
     ...emptyServiceWaits(view),
+    ...openServiceWaits(view),
     ...rivalWaits(view, phase),
   );
   if (phase.attempt.aborted)

@@ -114,6 +114,7 @@ export function play(manifests, events, { reconciler, ...scenario } = {}) {
     after,
     last: after.at(-1) ?? first,
     trace: run.trace,
+    notes: run.notes,
     writes: run.trace.filter(({ type }) => type === "write"),
     events: run.trace.filter(({ type }) => type === "record").map(({ event }) => event),
   };

@@ -1,13 +1,14 @@
 // Safety: enough pods, where the traffic goes.
 
-import { LABELS, sameJson } from "@rollstate/core/internal";
+import { ANNOTATIONS, LABELS, sameJson } from "@rollstate/core/internal";
 import { findObject } from "../cluster/cluster.ts";
 import { sumOf } from "../cluster/maps.ts";
 import { runsPods } from "../cluster/pods.ts";
 import { field, text } from "../view/fields.ts";
 import { type Entry, isHeld, type Revision, type Split, type View } from "../view/view.ts";
+import { idOf } from "../view/wiring.ts";
 import { cutOffServices, isStableCutOff } from "./as-specified/asked.ts";
-import { isLedAway, isSurgeBound, routeNamed, strandingBreach } from "./handover.ts";
+import { isLedAway, isPinnedService, isSurgeBound, routeNamed, strandingBreach } from "./handover.ts";
 import type { Breach, BuiltInInvariant, WriteEvidence } from "./invariant.ts";
 import { deploymentBreach } from "./migration.ts";
 import { CHANGES_ROUTES, SHRINKS_DRAINED, SPENDS_BUDGET, TAKES_PODS } from "./premises.ts";
@@ -22,12 +23,14 @@ import {
   enoughOf,
   idlePingPong,
   isPlainCanary,
+  isPromoted,
   maxSurge,
   maxUnavailable,
   orphanedPods,
   percent,
   stableOf,
   strategyOf,
+  targetAmong,
 } from "./terms.ts";
 
 interface SplitChange {
@@ -255,6 +258,19 @@ function dropsStandIn({ before, action }: WriteEvidence, { entries }: Split): bo
   return isOld && entries.some(({ name, pinned }) => !pinned && cutOffServices(before).includes(name));
 }
 
+/** Another writer has taken the hash off the stable Service. Waiting for pods would leave it open to another revision. */
+function restoresPin({ before, after, action }: WriteEvidence): boolean {
+  const { name } = action.target;
+  const manager = targetAmong(before.objects, action)?.metadata.annotations?.[ANNOTATIONS.managedBy];
+  const isRestored = action.type === "SwitchService" && manager !== undefined && !isPinnedService(before, name);
+  const hasRival = !isPromoted(after) || after.revisions.some(({ role, size }) => role === "old" && size > 0);
+  const isStable = after.routing.present.stableSide.includes(idOf("Service", name));
+  const servesOthers = [...before.splits, ...before.unnamed]
+    .flatMap(({ entries }) => entries.filter((entry) => entry.name === name))
+    .some(({ workloads }) => workloads.some((each) => !before.revisions.some((own) => own.name === each)));
+  return isRestored && isStable && hasRival && servesOthers && !before.deployment?.size;
+}
+
 export const capacityFollowsTraffic: BuiltInInvariant = {
   id: "capacity-follows-traffic",
   premise: CHANGES_ROUTES,
@@ -262,6 +278,7 @@ export const capacityFollowsTraffic: BuiltInInvariant = {
     const { before, after, action } = context;
     // A deleted Rollout has no N. An adoption changes whose pods they are, and not where the traffic goes.
     if (["EvictPod", "UpdateStatus", "UpdateMetadata"].includes(action.type) || after.deleted) return undefined;
+    if (restoresPin(context)) return undefined;
     for (const { was, is } of splitChanges(context)) {
       if (onlyWidens({ was, is }) || spreadsOverAll({ was, is }) || dropsStandIn(context, is)) continue;
       const [from, to] = [shortfall(before, was, (need) => need), shortfall(after, is, (need) => need)];

@@ -14,7 +14,7 @@ import { playAftermath } from "./aftermath.ts";
 import { describe } from "./describe.ts";
 import { notesOn } from "./notes.ts";
 import { pluginsOf, type SimulateOptions, setupOf } from "./options.ts";
-import { releasedOutages, stillDiverted } from "./outages.ts";
+import { notesOnRoutes } from "./outages.ts";
 import type { Checkpoint, Happening, Run, TraceEntry, Violation } from "./run.ts";
 import type { Scenario } from "./scenario.ts";
 
@@ -119,7 +119,7 @@ export function record(
       const parts = {
         trace: trace.slice(0, length),
         aftermath: trace.slice(length),
-        notes: [...notesOn(trace, armed), ...releasedOutages(trace), ...stillDiverted(trace.slice(0, length))],
+        notes: [...notesOn(trace, armed), ...notesOnRoutes(trace, length)],
       };
       const coverage = tally && { coverage: () => tally.findings(length).coverage };
       return {

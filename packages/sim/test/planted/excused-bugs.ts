@@ -16,7 +16,9 @@ import {
   services,
   steps,
   tampering,
+  thrice,
   v2,
+  withReconcile,
 } from "./planting.ts";
 
 const writes = (type, object, recipe) => editObject(object, recipe).map((edit) => ({ type, reason: "bug", ...edit }));
@@ -24,6 +26,10 @@ const emptying = (replicaSet) =>
   writes("ScaleReplicaSet", replicaSet, ({ spec }) => {
     spec.replicas = 0;
   }).map((action) => ({ ...action, from: replicaSet.spec.replicas, replicas: 0 }));
+
+const forgettingContests = withReconcile((snapshot, rollout) =>
+  real.reconcile({ ...snapshot, feedback: { ...snapshot.feedback, recentWrites: [] } }, rollout),
+);
 
 const behind = (router) => manifestsOf({ spec: { replicas: 4 }, canary: { steps }, router });
 const patch = (kind, name, merge) => ({ patch: { kind, name, merge } });
@@ -144,11 +150,27 @@ export const EXCUSED_BUGS = [
     invariant: "gates-hold",
     says: "keeps putting its weights back",
     manifests: manifestsOf({ spec: { replicas: 4 }, canary: { steps: half({ duration: "5m" }) }, router: "istio" }),
-    reconciler: {
-      ...real,
-      reconcile: (snapshot, rollout) =>
-        real.reconcile({ ...snapshot, feedback: { ...snapshot.feedback, recentWrites: [] } }, rollout),
-    },
+    reconciler: forgettingContests,
+  },
+  {
+    bug: "a preview's analysis counts although another writer kept putting its Service back",
+    story: [{ putBack: { kind: "Service", name: "web-canary", after: "1s", times: 3, for: "1m" } }, v2],
+    invariant: "gates-hold",
+    says: "ran while another writer",
+    manifests: manifestsOf({ blueGreen: { previewService: "web-canary", prePromotionAnalysis: thrice } }),
+    reconciler: forgettingContests,
+  },
+  {
+    bug: "a stable subset that has lost its hash is left open for want of one pod",
+    story: [v2, { ready: { image: "web:v1", max: 3 } }, { revert: { kind: "DestinationRule", name: "web" } }],
+    invariant: "traffic-as-specified",
+    says: "is left open",
+    manifests: behind("istioSubsets"),
+    reconciler: tampering((actions, snapshot, { status }) =>
+      replicaSetOf(snapshot, status?.stableRS)?.status?.availableReplicas === 3
+        ? actions.filter(({ reason }) => !reason.startsWith("istio stable subset"))
+        : actions,
+    ),
   },
   ...[50, 100].map((weight) => ({
     bug: `a route that has been given back sends ${weight}% to the canary again, with no claim to show for it`,

@@ -70,7 +70,7 @@ function mayServeOthers(view: View, selector: Selector): boolean {
   if (selector.hash !== undefined) return false;
   const wasPinned = selector.service?.metadata.annotations?.[ANNOTATIONS.managedBy] !== undefined;
   const isUrgent = stable !== newest || revisions.some((other) => other !== stable && other.size > 0);
-  return !wasPinned || !isUrgent || runsPods(workload) || servedBy(view, selector) === "others";
+  return !wasPinned || !isUrgent || runsPods(workload);
 }
 
 export function selectorTarget(view: View, selector: Selector, revision: RevisionTarget): SelectorTarget {

@@ -6,6 +6,7 @@ import { pluginPause } from "../classify/gate.ts";
 import { isPromoted, type Phase } from "../classify/phase.ts";
 import { rivalWaits } from "../classify/rivals.ts";
 import type { Explanation } from "../explanation.ts";
+import { openServiceWaits } from "../observe/open-service.ts";
 import { emptyServiceWaits } from "../observe/reach.ts";
 import { hasOrphans, statusLags } from "../observe/revisions.ts";
 import { sendsAllTo, sideSelects } from "../observe/traffic.ts";
@@ -65,6 +66,12 @@ export function statusPhaseOf(view: View, phase: Phase, status: RolloutStatus): 
   const cause = degraded ? `${degraded.reason}: ${degraded.message}` : (paused ?? pending);
   const stranded =
     phase.attempt.aborted && view.traffic.routes.length > 0 && !sendsAllTo(view.traffic, view.stable.hash);
+  const waits = [
+    ...emptyServiceWaits(view),
+    ...openServiceWaits(view),
+    ...rivalWaits(view, phase),
+    ...obstaclesOf(view),
+  ];
   const parts = [
     cause,
     missing,
@@ -72,9 +79,7 @@ export function statusPhaseOf(view: View, phase: Phase, status: RolloutStatus): 
     stranded &&
       view.stable.ready < view.settings.replicas &&
       "traffic goes back as the stable revision's pods become ready",
-    ...emptyServiceWaits(view).map(({ message }) => message),
-    ...rivalWaits(view, phase).map(({ message }) => message),
-    ...obstaclesOf(view).map(({ message }) => message),
+    ...waits.map(({ message }) => message),
   ];
   return {
     phase: headline,

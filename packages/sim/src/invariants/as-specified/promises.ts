@@ -16,14 +16,15 @@ import { backgroundIdleBreach, experimentRunWriteBreach, runWriteBreach } from "
 import { sizeIdleBreach, sizeWriteBreach } from "./sizes.ts";
 import { templateIdleBreach, templateWriteBreach } from "./templates.ts";
 import { waitIdleBreach, waitWriteBreach } from "./waits.ts";
-import { weightIdleBreach, weightWriteBreach } from "./weights.ts";
+import { openStableBreach, weightIdleBreach, weightWriteBreach } from "./weights.ts";
 
 export const trafficAsSpecified: TimelyInvariant = {
   id: "traffic-as-specified",
   premise: ROUTES_UPDATE,
   afterWrite: (write) =>
     isForRollout(write) && (weightWriteBreach(write) || matchWriteBreach(write) || optionsWriteBreach(write)),
-  whileIdle: (idle) => isAboutRollout(idle) && (weightIdleBreach(idle.view) || matchIdleBreach(idle.view)),
+  whileIdle: (idle) =>
+    isAboutRollout(idle) && (weightIdleBreach(idle.view) || openStableBreach(idle.view) || matchIdleBreach(idle.view)),
 };
 
 export const podsAsSpecified: TimelyInvariant = {

@@ -1,15 +1,27 @@
 // The canary and an experiment's arms get the traffic that the present step asks for.
 
+import type { KubeObject } from "@rollstate/core";
 import { LABELS } from "@rollstate/core/internal";
 import { findObject } from "../../cluster/cluster.ts";
 import { sumOf } from "../../cluster/maps.ts";
+import { runsPods } from "../../cluster/pods.ts";
 import { field, text } from "../../view/fields.ts";
 import type { UnnamedSplit } from "../../view/split.ts";
 import type { Entry, Revision, Split, View } from "../../view/view.ts";
 import { endsOutage, goneWaysBack, onlyPinsShare } from "../handover.ts";
 import { beginsAttempt } from "../history.ts";
 import type { Breach, WriteEvidence } from "../invariant.ts";
-import { blueGreenOf, canaryOf, EPSILON, enoughOf, percent, stableOf, stepsOf, totalWeight } from "../terms.ts";
+import {
+  blueGreenOf,
+  canaryOf,
+  EPSILON,
+  enoughOf,
+  idlePingPong,
+  percent,
+  stableOf,
+  stepsOf,
+  totalWeight,
+} from "../terms.ts";
 import {
   cutOffServices,
   isFull,
@@ -154,6 +166,30 @@ export function servingCanary(view: View): Revision | undefined {
   if (canaryOf(view) && canary.size > 0 && routedSizesAt(view).canary === 0) return undefined;
   if (hasStrandedTraffic(view, canary) || isBehindFormerRoute(view, canary)) return undefined;
   return view.revisions.every((each) => each === canary || isFull(each)) ? canary : undefined;
+}
+
+/** Whether stable could take all the traffic back, lacking one pod at most, and nothing else has any claim on it. */
+function isStableAlone(view: View, stable: Revision, newest: Revision): boolean {
+  const { replicas, objects, others, routing, rollout } = view;
+  const isRival = (object: KubeObject): boolean =>
+    runsPods(object) && object.spec.replicas !== 0 && object !== stable.replicaSet && object !== newest.replicaSet;
+  const mayBeShort = canaryOf(view)?.dynamicStableScale || rollout.spec.restartAt;
+  const hasCompany = others.length > 0 || routing.wirings.length > 1 || objects.some(isRival);
+  return stable.ready >= Math.max(1, replicas - 1) && !mayBeShort && !hasCompany;
+}
+
+/** A stable Service or subset with no hash gives the new revision traffic that no step or approval has given it. */
+export function openStableBreach(view: View): Breach {
+  const [stable, newest] = [stableOf(view), view.revisions.find(({ role }) => role === "new")];
+  if (!stable || !newest?.ready || !isStableAlone(view, stable, newest)) return undefined;
+  const isOpen = ({ name, pinned, workloads }: Entry): boolean =>
+    !pinned && workloads.includes(stable.name) && workloads.includes(newest.name) && name !== idlePingPong(view);
+  const isStableSide = ({ name }: Entry): boolean =>
+    view.routing.named.some(({ destinations }) =>
+      destinations.some((each) => each.name === name && view.routing.present.stableSide.includes(each.id)),
+    );
+  const open = view.splits.flatMap(({ entries }) => entries).find((entry) => isOpen(entry) && isStableSide(entry));
+  return open && `"${open.name}" is left open to ${newest.name}, although ${stable.name} could take its traffic`;
 }
 
 export function weightIdleBreach(view: View): Breach {

@@ -83,6 +83,12 @@ describe("the progress deadline", () => {
     const { after } = inHours(manifests, [{ wait: "15h55m" }, [cap("v2", 0), v2], { wait: "9m59s" }, { wait: "1s" }]);
     expect(after.slice(2).map(({ status }) => status.abort)).toEqual([undefined, true]);
   });
+
+  test("is not started by the window closing on an update that another hold has stopped", () => {
+    const { last } = inHours(manifests, [{ wait: "15h55m" }, [cap("v2", 0), v2]]);
+    const abortsWith = (plugins) => passOver(later(last, 600), { plugins }).status.abort;
+    expect([abortsWith({}), abortsWith({ hold: () => ({ reason: "freeze" }) })]).toEqual([true, undefined]);
+  });
 });
 
 test("a first deploy waits, and a Rollout at rest neither waits nor wakes", () => {

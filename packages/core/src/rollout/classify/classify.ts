@@ -141,7 +141,7 @@ export function classify(observed: View): Classification {
   const view = hold ? { ...observed, externalPause: observed.externalPause ?? hold } : observed;
   let phase = phaseOf(view, attempt, holds);
   if (hold && phase.frozenBy) phase = { ...phase, held: true };
-  let clock = progressClock(view, phase);
+  let clock = progressClock(observed, phase);
   if (clock.state === "expired" && phase.gate && view.rollout.spec.progressDeadlineAbort) {
     phase = aborted(view, phase.attempt, clock.message);
     clock = { state: "stopped" };

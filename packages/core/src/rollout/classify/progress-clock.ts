@@ -30,10 +30,10 @@ const TIMED_REASONS = [
  * Waiting for the order or the window takes as long as it takes. But pods that were asked for before are still owed,
  * or the abort of a revision that cannot start would wait for Monday. And a deadline that has been missed stays so.
  */
-function owesWhileHeld({ newest, settings, status }: View, { gate, attempt }: Phase): boolean {
+function owesWhileHeld({ newest, settings, status, externalPause }: View, { gate, attempt }: Phase): boolean {
+  // A hold starts no clock that would stand still without it.
+  if (externalPause || isUndecided(attempt)) return false;
   if (status.conditions?.some(({ reason }) => reason === "ProgressDeadlineExceeded")) return true;
-  // Nothing is owed while a person has to decide, whatever the hour.
-  if (isUndecided(attempt)) return false;
   return gate?.state === "scaling" && newest.ready < readyNeededOf(settings, newest.size);
 }
 

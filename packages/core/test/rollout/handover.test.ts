@@ -1,6 +1,6 @@
 // What an earlier strategy claimed is brought back to safety before it is let go.
 import { describe, expect, test } from "vitest";
-import { blueGreen, cap, editSpec, gated, PROMOTE, play, routed, service } from "./rig.ts";
+import { basic, blueGreen, cap, editSpec, gated, PROMOTE, play, routed, service } from "./rig.ts";
 
 const v2 = { deploy: "v2" };
 const LATER = { wait: "2m" };
@@ -112,6 +112,24 @@ describe("a Service that is no longer named", () => {
     const edit = editSpec({ strategy: { blueGreen: null, canary: { steps: gated(25) } } });
     const { last } = play(manifests, [v2, edit, LATER]);
     expect(last).toMatchObject({ selects: { active: undefined, preview: undefined }, pods: "v1:3 v2:1" });
+  });
+});
+
+describe("a stable Service that a canary without a router no longer names", () => {
+  const manifests = basic({ maxSurge: 1, maxUnavailable: 0 });
+  const dropped = [editCanary({ stableService: null }), v2];
+
+  test("is opened within maxSurge", () => {
+    const { last, writes } = play(manifests, [dropped]);
+    expect(last).toMatchObject({ phase: "Healthy", pods: "v2:4", selects: { stable: undefined } });
+    expect(Math.max(...writes.map((write) => write.view().size))).toBe(5);
+  });
+
+  test("keeps its pods for as long as it cannot be opened", () => {
+    const refused = { refuse: { kind: "Service", name: "stable", for: "1m" } };
+    const { after } = play(manifests, [[refused, ...dropped], LATER], { settle: "1s" });
+    expect(after[0]).toMatchObject({ pods: "v1:4 v2:1", selects: { stable: "v1" } });
+    expect(after[1]).toMatchObject({ phase: "Healthy", pods: "v2:4", selects: { stable: undefined } });
   });
 });
 

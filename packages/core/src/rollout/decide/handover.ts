@@ -8,15 +8,19 @@ import { hasWeightOffStable, isDiverted, type Selector, selectedHash } from "../
 import type { View } from "../observe/view.ts";
 
 /** Whether stable must have the pods for all the traffic, as a former route sends it there or is about to. */
-export function stableTakesFormerRoutes({ traffic }: View): boolean {
+export function stableTakesFormerRoutes(view: View): boolean {
+  const { traffic } = view;
   // Weight that moves between two Services which both select every pod needs no more of them.
   const isOpen = ({ stable, canary, weights }: WeightedRoute): boolean =>
     weights.arms.length === 0 && [stable, canary].every((name) => selectedHash(traffic, name) === undefined);
+  // Clients that may not exist are no reason to exceed maxSurge. If their Service cannot be opened, no pod of theirs goes.
+  const isLetGo = ({ presumed, stable }: WeightedRoute): boolean =>
+    !!presumed && formerSelectors(view).some(({ selector, unpins }) => unpins && selector.name === stable);
   return traffic.handovers.some(({ routes }) =>
     routes.some(
       (route) =>
         (hasWeightOffStable(route) && !isOpen(route)) ||
-        (!route.hasManagedRoutes && selectedHash(traffic, route.stable)),
+        (!route.hasManagedRoutes && selectedHash(traffic, route.stable) && !isLetGo(route)),
     ),
   );
 }

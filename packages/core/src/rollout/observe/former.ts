@@ -38,8 +38,6 @@ interface Scene {
   readonly available: readonly Router[];
   readonly totalWeight: number;
   readonly newestHash: string;
-  /** Whether the present strategy is a canary without a router. */
-  readonly isBasic: boolean;
 }
 
 function isLeft(later: Traffic, { name }: { name: string }): boolean {
@@ -104,14 +102,11 @@ function withFormer(later: Traffic, wiring: Wiring, routers: readonly ObservedRo
   const unread = routers.find((router) => router.state.splits.length === 0 && objectsOf(router).length > 0);
   const { activeService } = wiring.strategy.blueGreen ?? {};
   const whole = activeService ? [activeService] : (unread ? waysOf(unread) : []).map(({ stable }) => stable);
-  // A stable Service with no route may have clients too. A canary without a router opens it to all pods at once.
-  const direct =
-    all.length === 0 && !scene.isBasic
-      ? pinned.filter(({ service, side }) => service && hasBeenStable(wiring, side))
-      : [];
+  // A stable Service with no route may have clients too.
+  const direct = all.length === 0 ? pinned.filter(({ service, side }) => service && hasBeenStable(wiring, side)) : [];
   const weights = weightsOf(totalWeight, 0, []);
   for (const stable of whole.length > 0 ? whole : direct.map(({ name }) => name))
-    all.push({ stable, canary: "", weights, hasManagedRoutes: false, unsteered: true });
+    all.push({ stable, canary: "", weights, hasManagedRoutes: false, unsteered: true, presumed: whole.length === 0 });
   // A header route may outlive the split that it was copied from.
   for (const way of unread?.state.managedRoutes?.length ? waysOf(unread) : [])
     all.push({ ...way, weights, hasManagedRoutes: true, unsteered: true, router: unread });

@@ -52,7 +52,6 @@ function viewOf(snapshot: ClusterSnapshot, basis: Basis, extensions: Extensions)
   const record = recordOf(snapshot, rollout);
   const scene = {
     newestHash: basis.identity.hash,
-    isBasic: settings.strategy === "basic",
     snapshot,
     rollout,
     available: extensions.routers,

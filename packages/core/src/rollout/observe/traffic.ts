@@ -50,6 +50,8 @@ export interface WeightedRoute extends Record<Side, string> {
   readonly hasManagedRoutes: boolean;
   /** An earlier strategy's route, or one that cannot be read. It needs pods like any other, but no step sets its weight. */
   readonly unsteered?: true;
+  /** No object shows it. It stands for the clients that a former stable Service may have. */
+  readonly presumed?: boolean;
   readonly router?: ObservedRouter;
 }
 

@@ -386,28 +386,35 @@ function steeredAfter({ before, after, action }: WriteEvidence, { steered }: His
   return [...new Set([...(steered ?? []), ...after.splits.filter(isChanged).map(({ name }) => name)])].sort();
 }
 
-/** After a write of the controller's, which stored `change`. */
-export function rememberWrite(context: WriteEvidence, change: CacheEntry): History {
-  const { history, before, after, action, subject, nowMs } = context;
-  const next = observed(history, before, after, nowMs);
-  let { attempt, drainedMs, shapes } = next;
+function drainsAfter(context: WriteEvidence, { drainedMs }: History): History["drainedMs"] {
+  const { before, after, action, nowMs } = context;
   // A selector that is given back goes on reaching the pods that it had.
   const onlyUnpins = (name: string): boolean =>
     action.type === "ReleaseObject" &&
     ["Service", "DestinationRule", "VirtualNode"].includes(action.target.kind) &&
     after.unnamed.some(({ entries }) => entries.some(({ workloads }) => workloads.includes(name)));
-  for (const { name, hash, number, pinnedShare } of before.revisions) {
-    const drained = pinnedShare > 0 && after.revisions.some((each) => each.name === name && each.pinnedShare === 0);
+  return before.revisions.reduce((drains, { name, hash, number, role, pinnedShare }) => {
     // A deadline that cannot be cleared stands, a former stable that cannot be marked is forgotten, and traffic waits for neither.
-    const isRecorded = before.revisions.some(
-      ({ replicaSet }) => replicaSet.metadata.annotations?.[ANNOTATIONS.replaces] === `${hash}:${number}`,
-    );
-    const isStuck =
-      context.isBeingRefused("ClearScaleDownDeadline", name) ||
-      (!isRecorded && context.isBeingRefused("UpdateReplicaSet", name));
-    if (drained && !onlyUnpins(name) && !isStuck) drainedMs = withEntry(drainedMs, name, nowMs);
-  }
+    const isUnmarked =
+      context.isBeingRefused("UpdateReplicaSet", name) &&
+      !before.revisions.some(
+        ({ replicaSet }) => replicaSet.metadata.annotations?.[ANNOTATIONS.replaces] === `${hash}:${number}`,
+      );
+    // Its weight may have gone earlier. It is forgotten as the stable side, which was all that told of it, moves on.
+    if (isUnmarked && role === "old" && ["SwitchService", "SwitchSubsets"].includes(action.type))
+      return without(drains, name);
+    const drained = pinnedShare > 0 && after.revisions.some((each) => each.name === name && each.pinnedShare === 0);
+    const isStuck = isUnmarked || context.isBeingRefused("ClearScaleDownDeadline", name);
+    return drained && !onlyUnpins(name) && !isStuck ? withEntry(drains, name, nowMs) : drains;
+  }, drainedMs);
+}
 
+/** After a write of the controller's, which stored `change`. */
+export function rememberWrite(context: WriteEvidence, change: CacheEntry): History {
+  const { history, before, after, action, subject, nowMs } = context;
+  const next = observed(history, before, after, nowMs);
+  const drainedMs = drainsAfter(context, next);
+  let { attempt, shapes } = next;
   const doubted = (each: Trial): Trial => (contestsSince(context, each).length > 0 ? { ...each, lost: true } : each);
   if (context.contested.length > 0) attempt = { ...attempt, trials: attempt.trials.map(doubted) };
   const trial = startedTrial(context);
